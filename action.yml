@@ -19,9 +19,22 @@ runs:
     - name: Install
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: |
-        rustup toolchain install 1.95 --profile minimal
-        cargo +1.95 install --locked --path crates/abatis --root "$RUNNER_TEMP/abatis"
+      env:
+        GH_TOKEN: ${{ github.token }}
+        REF: ${{ github.action_ref }}
+        REPOSITORY: ${{ github.action_repository }}
+      run: | # zizmor: ignore[github-env] The path is fixed.
+        if [[ $REF == v*.*.* ]]; then
+          case $RUNNER_OS in Linux) system=linux ;; macOS) system=darwin ;; *) echo "::error::abatis needs Linux or macOS"; exit 2 ;; esac
+          case $RUNNER_ARCH in X64) processor=x86_64 ;; ARM64) processor=aarch64 ;; *) echo "::error::abatis needs X64 or ARM64"; exit 2 ;; esac
+          archive=$RUNNER_TEMP/abatis.tar.gz
+          gh release download "$REF" --repo "$REPOSITORY" --pattern "abatis-*-$processor-*$system*.tar.gz" --output "$archive" --clobber
+          gh attestation verify "$archive" --repo "$REPOSITORY" --source-ref "refs/tags/$REF" --signer-workflow "$REPOSITORY/.github/workflows/release.yml"
+          tar -xzf "$archive" -C "$RUNNER_TEMP"
+        else
+          rustup toolchain install 1.95 --profile minimal
+          cargo +1.95 install --locked --path crates/abatis --root "$RUNNER_TEMP/abatis"
+        fi
         echo "$RUNNER_TEMP/abatis/bin" >> "$GITHUB_PATH"
     - name: Audit
       id: audit
@@ -39,7 +52,7 @@ runs:
         abatis audit "${flags[@]}" -- "$FOLDER"
     - name: Upload
       if: ${{ !cancelled() && steps.audit.outputs.written == 'true' && inputs.upload == 'true' }}
-      uses: github/codeql-action/upload-sarif@v4
+      uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
       with:
         sarif_file: ${{ runner.temp }}/abatis.sarif
         category: abatis

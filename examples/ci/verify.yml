@@ -5,12 +5,16 @@ permissions:
   contents: read
 jobs:
   verify:
-    # Later images keep bubblewrap from making the namespaces that it needs.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: OWNER/abatis@v0.1.0
         with:
           audit: ""
-      - run: sudo apt-get update && sudo apt-get install --yes bubblewrap
+      - name: Install bubblewrap, and let it make namespaces
+        run: |
+          sudo apt-get update && sudo apt-get install --yes bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: abatis verify
