@@ -7,7 +7,7 @@ permissions:
 jobs:
   test:
     name: Test
-    uses: ./.github/workflows/ci.yml
+    uses: ./.github/workflows/ci.yml # zizmor: ignore[self-repository] actionlint does not know `$/`.
 
   package:
     name: Package
