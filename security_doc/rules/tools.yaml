@@ -70,3 +70,12 @@ rules:
     confidence: high
     fix: Split the file, save it as UTF-8, or audit the source that it was built from.
     owasp: [LLM03:2025, ASI04]
+  - id: SECRET-IN-CODE
+    title: A vendor's key in source code
+    why: Everyone who can read the repository has it, and so does any agent that works there. It is medium in an example, and low for a kind of key that web pages publish.
+    severity: high
+    confidence: medium
+    fix: Replace the key with a new one, and read that from the environment.
+    auto_fix: opt-in
+    owasp: [LLM02:2025, A07:2025]
+    atlas: [AML.T0055]

@@ -122,3 +122,15 @@ fn nothing_under_review_is_run() {
     assert_eq!(audit(&scratch, &[], 0)["read"], 2);
     assert!(!scratch.project().join("ran").exists());
 }
+
+#[test]
+fn a_key_in_source_is_reported_once_and_never_shown() {
+    let (scratch, random) = (Scratch::new(), "q7Zk2Lw9Xv4Tn8Rb1Ys6Hd3Mf5Gc0PjU");
+    scratch.write("tidy/SKILL.md", SKILL);
+    for file in ["app.py", "tidy/scripts/tidy.py"] {
+        scratch.write(file, format!("KEY = 'sk-{random}'\n"));
+    }
+    let report = audit(&scratch, &[], 1);
+    assert_eq!(each(&report["findings"], "rule"), ["SECRET-IN-CODE", "SECRET-IN-CONFIG"]);
+    assert!(!report.to_string().contains(random));
+}

@@ -2,6 +2,7 @@
 
 mod address;
 mod commands;
+pub(crate) mod keys_in_code;
 mod kind;
 mod markdown;
 mod note;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use abatis_core::Finding;
 use abatis_report::findings::Report;
 use abatis_scan::config;
 use abatis_scan::source::rules::{self, RuleSet};
@@ -46,6 +47,7 @@ pub fn run(folder: &Folder, only: &[Part], rules: &RuleSet) -> Report {
         read.extend(review.read);
         skipped.extend(review.skipped);
     }
+    drop_keys_found_twice(&mut report.findings);
     // Gaps come before dependencies and build output, since only the first few are shown.
     skipped.sort_by(|a, b| (a.routine, &a.file).cmp(&(b.routine, &b.file)));
     skipped.dedup_by(|a, b| a.file == b.file);
@@ -53,6 +55,14 @@ pub fn run(folder: &Folder, only: &[Part], rules: &RuleSet) -> Report {
     report.read = read.len();
     report.path_in_repository = path_in_repository(&folder.root);
     report
+}
+
+/// A skill's script is read as configuration and as code.
+fn drop_keys_found_twice(findings: &mut Vec<Finding>) {
+    let line = |finding: &Finding| (finding.place.file.clone(), finding.place.line);
+    let in_config = findings.iter().filter(|finding| finding.rule == "SECRET-IN-CONFIG");
+    let known: BTreeSet<_> = in_config.map(line).collect();
+    findings.retain(|finding| finding.rule != "SECRET-IN-CODE" || !known.contains(&line(finding)));
 }
 
 /// A tool that could not be resolved has no findings, which must not pass for having no faults.

@@ -25,6 +25,7 @@ use self::tools::Tools;
 use super::syntax::Source;
 use super::tools::{Collector, Expected, Inventory};
 use super::tree::{Language, Module};
+use crate::config::keys_in_code;
 use crate::walk::{File, Folder, Skipped};
 
 /// What the review of a folder's code found.
@@ -69,6 +70,9 @@ impl<'f> Reader<'f> {
     fn read(&self, file: &'f File, text: &str) -> Result<Read<'f>> {
         let mut read = Read { name: &file.name, ..Read::default() };
         let Some(language) = Language::of(file) else { return Ok(read) };
+        if language.is_code() {
+            read.findings = keys_in_code::findings(&file.name, text);
+        }
         let plan = language.is_code().then(|| Plan::new(self.rules, language, text));
         let may_hold_tools = Collector::needs(language, text);
         let Some(plan) = plan.filter(|plan| !plan.is_empty()) else {
@@ -79,7 +83,7 @@ impl<'f> Reader<'f> {
         };
         let (source, project) = (Source::parse(file, text)?, self.collector.project());
         let module = Module::of_source(&source)?;
-        read.findings = plan.findings(project, &source, &module)?;
+        read.findings.extend(plan.findings(project, &source, &module)?);
         read.marks = plan.marks(&source, &module)?;
         read.has_source = plan.has_source(project, &module)
             || read.marks.values().flatten().any(|mark| matches!(mark, file::Mark::Source(_)));

@@ -30,7 +30,7 @@ use regex::Regex;
 
 pub(crate) use self::declared::Declared;
 pub use self::expected::{Asks, Expected};
-pub(super) use self::findings::RULES;
+pub(crate) use self::findings::RULES;
 pub use self::inventory::*;
 pub(crate) use self::vocabulary::has_word;
 use super::project::Project;
