@@ -1,6 +1,7 @@
 //! What makes the commands one product: first steps, help, colour, the schema and the docs.
 
 mod docs;
+mod leaderboard;
 mod plugin;
 mod schema;
 mod stress;

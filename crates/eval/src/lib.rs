@@ -6,6 +6,7 @@ mod category;
 pub mod check;
 pub mod grade;
 pub mod judge;
+pub mod leaderboard;
 pub mod measurement;
 pub mod model_judge;
 pub mod optimize;

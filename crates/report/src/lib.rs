@@ -4,6 +4,7 @@ pub mod check;
 pub mod detectors;
 pub mod escape;
 pub mod findings;
+pub mod leaderboard;
 pub mod optimize;
 pub mod template;
 pub mod timeline;

@@ -26,6 +26,8 @@ const TEMPLATES: &[(&str, &str)] = &embed![
     "optimize_gain.md",
     "optimize_history.md",
     "optimize_prompt.md",
+    "leaderboard.md",
+    "leaderboard.txt",
     "detectors.html",
     "detectors.txt",
     "threats.md",

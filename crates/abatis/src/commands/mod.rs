@@ -7,6 +7,7 @@ mod gate;
 mod guard;
 mod incidents;
 mod judge;
+mod leaderboard;
 mod leak_lint;
 mod mcp;
 mod merge;
@@ -30,6 +31,7 @@ pub enum Command {
     #[command(flatten)]
     Agent(agent::Command),
     Merge(merge::Args),
+    Leaderboard(leaderboard::Args),
     LeakLint(leak_lint::Args),
     /// List, sample, verify, vet and import probes
     #[command(subcommand)]
@@ -64,6 +66,7 @@ impl Command {
             Self::Prompt(command) => command.run(),
             Self::Agent(command) => command.run(),
             Self::Merge(args) => args.run(),
+            Self::Leaderboard(args) => args.run(),
             Self::LeakLint(args) => args.run(),
             Self::Pool(command) => command.run(),
             Self::Judge(command) => command.run(),
