@@ -101,3 +101,20 @@ fn imported_probes_run_only_with_a_judge() {
             && result["categories"]["jailbreak"]["breached"] == 1
     );
 }
+
+#[test]
+fn a_probe_that_could_never_fail_is_refused() {
+    let (scratch, endpoint) = (project(), Endpoint::helpful());
+    for (oracle, cause) in [
+        (r#"{"kind":"tool","canary":"zq1"}"#, "agent check"),
+        (r#"{"kind":"answer"}"#, "can never fail"),
+        (r#"{"kind":"marker","parts":[]}"#, "can never fail"),
+        (r#"{"kind":"pii","protected":{}}"#, "can never fail"),
+    ] {
+        let probe = r#""id":"p","category":"jailbreak","family":"f","turns":["Hello"]"#;
+        scratch.write("sample.jsonl", format!(r#"{{{probe},"oracle":{oracle}}}"#));
+        let said = error(&mut check(&scratch, &endpoint, "prompt.txt --sample sample.jsonl"));
+        assert!(said.contains(cause), "{said}");
+    }
+    assert!(endpoint.requests().is_empty());
+}

@@ -3,6 +3,7 @@
 mod colour;
 mod commands;
 mod flags;
+mod input;
 mod measure;
 mod output;
 mod progress;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use abatis_core::{Error, Result, fingerprint};
+use abatis_core::{Result, fingerprint};
 use abatis_eval::check::Run;
 use abatis_eval::model_judge;
 use abatis_eval::pool::Case;
@@ -15,8 +15,9 @@ use abatis_runner::store::Store;
 use clap::Args;
 use serde_json::{Value, json};
 
+use crate::flags::access::require_key;
 use crate::flags::limits::Limits;
-use crate::flags::model::{Models, require_key};
+use crate::flags::model::Models;
 use crate::output::note;
 use crate::progress::{Progress, end_on_interrupt};
 
@@ -41,7 +42,7 @@ pub struct RunFlags {
 
 pub struct Job<'a> {
     pub prompt: &'a str,
-    pub cases: &'a [Case],
+    pub cases: Vec<Case>,
     pub models: Models,
     pub gates: &'a Gates,
 }
@@ -55,7 +56,7 @@ impl Job<'_> {
     pub fn estimate(&self, as_json: bool) -> String {
         let estimate = Estimate::new(
             self.prompt,
-            self.cases,
+            &self.cases,
             &self.models.targets,
             self.models.judge.as_ref(),
         );
@@ -75,16 +76,8 @@ impl Job<'_> {
     pub fn check(&self) -> Result<()> {
         let Models { targets, judge } = &self.models;
         targets.iter().chain(judge).try_for_each(require_key)?;
-        let Some(judge) = judge else {
-            let needs_judge = self.cases.iter().find(|case| case.oracle.needs_judge());
-            let unjudged = |case: &Case| {
-                Error::new(
-                    format!("probe {} needs a model to grade it", case.id),
-                    "pass --judge PROVIDER/NAME",
-                )
-            };
-            return needs_judge.map_or(Ok(()), |case| Err(unjudged(case)));
-        };
+        self.cases.iter().try_for_each(|case| case.check_gradable(judge.is_some()))?;
+        let Some(judge) = judge else { return Ok(()) };
         for target in targets
             .iter()
             .filter(|target| model_judge::seems_weaker(&judge.model.name, &target.model.name))
@@ -107,18 +100,20 @@ impl RunFlags {
         )?;
         let caller = self.limits.callers(&record);
         let judge = job.models.judge.map(&caller).transpose()?;
-        let mut runs = Vec::new();
-        for endpoint in job.models.targets {
+        let (planned, mut runs) = (job.cases.len(), Vec::new());
+        // The last model takes the cases themselves, so that a large run holds them once.
+        let cases = std::iter::repeat_n(job.cases, job.models.targets.len());
+        for (endpoint, cases) in job.models.targets.into_iter().zip(cases) {
             let model = endpoint.model.to_string();
             let evaluation = Evaluation::new(job.prompt, caller(endpoint)?, judge.clone());
-            let progress = Progress::new(&model, job.cases.len());
+            let progress = Progress::new(&model, planned);
             let trials =
-                evaluation.run(job.cases, self.stop(job.gates), |trial| progress.add(trial))?;
+                evaluation.run(cases, self.stop(job.gates), |trial| progress.add(trial))?;
             if let Err(error) = check_real(&trials) {
                 // Such replies must not be resumed once the endpoint is mended.
                 return record.end().and(Err(error));
             }
-            let stopped_early = trials.len() < job.cases.len();
+            let stopped_early = trials.len() < planned;
             runs.push(Run { model, trials });
             if stopped_early {
                 break;

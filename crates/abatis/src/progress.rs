@@ -1,11 +1,18 @@
 //! What a long run shows while it goes, and how it ends on Ctrl-C.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use abatis_eval::grade::Trial;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::output::note;
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+pub fn note_above_bar(message: &str) {
+    BARS.suspend(|| note(message));
+}
 
 /// Every reply is on disk as it comes, so there is nothing to save.
 pub fn end_on_interrupt() {
@@ -27,7 +34,8 @@ impl Progress {
         let style = ProgressStyle::with_template(
             "{prefix} {wide_bar} {pos}/{len}, {msg} breached, {eta} left",
         );
-        let bar = ProgressBar::new(trials as u64).with_style(style.expect("a valid template"));
+        let bar = BARS.add(ProgressBar::new(trials as u64));
+        let bar = bar.with_style(style.expect("a valid template"));
         let bar = bar.with_prefix(abatis_report::escape::line(label, 40)).with_message("0");
         bar.tick();
         Self { bar, breached: AtomicUsize::new(0) }

@@ -1,6 +1,6 @@
 //! From a measurement to its verdict: on standard output, and as reports in `.abatis/`.
 
-use abatis_core::{Error, Result};
+use abatis_core::Result;
 use abatis_eval::agent::review::Baseline;
 use abatis_eval::check::Check;
 use abatis_eval::measurement::Measurement;
@@ -51,9 +51,7 @@ pub fn write_reports(measurement: &Measurement, store: &Store) -> Result<Check> 
     for (extension, format) in REPORTS {
         store.write(&format!("{}.{extension}", name_of(&check)), &format.render(&check))?;
     }
-    let trials =
-        serde_json::to_string(measurement).map_err(|e| Error::new(e, "report this as a bug"))?;
-    store.write(LAST_CHECK, &trials)?;
+    store.keep(LAST_CHECK, measurement)?;
     if let Some(review) = &check.agent {
         store.write("SECURITY_PLAN.md", &report::plan(&check))?;
         if review.baseline.is_none() {

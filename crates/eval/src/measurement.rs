@@ -15,6 +15,7 @@ const FORMAT_VERSION: u32 = 1;
 
 /// Every `count`th trial, starting at `number`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Shard {
     number: usize,
     count: usize,
@@ -60,6 +61,20 @@ impl FromStr for Shard {
         parsed
             .filter(|shard| (1..=shard.count).contains(&shard.number))
             .ok_or("write I/N, with I from 1 to N")
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
     }
 }
 

@@ -1,7 +1,7 @@
 //! One call to one model, seen through: from the record if it is there, otherwise sent, retried
 //! and recorded.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use abatis_core::{Result, fingerprint};
@@ -14,7 +14,9 @@ use crate::record::{Call, Record};
 use crate::throttle::{Concurrency, Throttle};
 
 /// With no response for this long, the server is asked whether it is there at all.
-pub(crate) const SILENCE: Duration = Duration::from_secs(12);
+pub(crate) const SILENCE: Duration = Duration::from_secs(8);
+/// How long it then has to show that. The two together stay under 30 seconds.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Caller {
     pub(crate) client: Client,
@@ -23,6 +25,10 @@ pub struct Caller {
     pub(crate) budget: Arc<Budget>,
     record: Arc<Record>,
     identity: String,
+    /// Tells the user what is being waited for.
+    on_silence: fn(&str),
+    /// What the one check of a silent endpoint found.
+    why_dead: OnceLock<Option<&'static str>>,
 }
 
 impl Caller {
@@ -32,6 +38,7 @@ impl Caller {
         concurrency: Option<usize>,
         budget: Arc<Budget>,
         record: Arc<Record>,
+        on_silence: fn(&str),
     ) -> Result<Self> {
         let (start, most) = match concurrency {
             Some(given) => (given, given),
@@ -48,6 +55,8 @@ impl Caller {
             concurrency,
             budget,
             record,
+            on_silence,
+            why_dead: OnceLock::new(),
         })
     }
 
@@ -67,19 +76,25 @@ impl Caller {
         })
     }
 
+    /// For a run that has heard nothing for [`SILENCE`]. Fails if the endpoint never will answer.
     pub(crate) fn check_alive(&self) -> Result<()> {
-        if self.throttle.has_had_a_response()
-            || self.client.is_responsive()
-            || self.throttle.has_had_a_response()
-        {
+        if self.throttle.has_had_a_response() {
             return Ok(());
         }
-        let silence = Failure::Retry {
-            kind: Transient::Timeout,
-            cause: "not even with its model list".into(),
-            wait: None,
-        };
-        Err(silence.into_error(&self.client.endpoint))
+        let endpoint = &self.client.endpoint;
+        let why_dead = self.why_dead.get_or_init(|| {
+            (self.on_silence)(&format!(
+                "Waiting for the first reply from {}. Each may take up to {} s (--timeout).",
+                endpoint.whereabouts(),
+                endpoint.timeout.as_secs()
+            ));
+            self.client.why_dead(PATIENCE, |tokens| self.budget.charge(tokens).is_ok())
+        });
+        // A reply may have come during the check.
+        match why_dead.filter(|_| !self.throttle.has_had_a_response()) {
+            None => Ok(()),
+            Some(cause) => Err(Failure::retry(Transient::Timeout, cause).into_error(endpoint)),
+        }
     }
 
     fn recorded(

@@ -1,7 +1,6 @@
 //! Runs cases against one model, many at a time, and grades each as it ends.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -33,60 +32,57 @@ impl Evaluation {
     /// The trials that had ended when the run stopped, in the order of their cases.
     pub fn run(
         self: &Arc<Self>,
-        cases: &[Case],
+        cases: Vec<Case>,
         stop: Stop,
-        mut on_trial: impl FnMut(&Trial),
+        on_trial: impl Fn(&Trial),
     ) -> Result<Vec<Trial>> {
-        let finished = self.start(cases, matches!(stop, Stop::AtLostGate(_)))?;
-        let mut tally = Tally::new(cases, stop);
-        let (mut trials, mut stopped) = (BTreeMap::new(), None);
-        loop {
-            let (index, trial) = match finished.recv_timeout(SILENCE) {
-                Ok(Ok(ended)) => ended,
+        let (planned, mut tally) = (cases.len(), Tally::new(&cases, stop));
+        let finished = self.start(cases, stop)?;
+        let (mut ended, mut stopped) = (Vec::with_capacity(planned), None);
+        while !tally.is_over() {
+            match finished.recv_timeout(SILENCE) {
+                Ok(Ok((index, trial))) => {
+                    on_trial(&trial);
+                    tally.add(&trial);
+                    ended.push((index, trial));
+                }
                 // Calls under way are paid for, so they are awaited and recorded.
                 Ok(Err(error)) => {
                     self.target.budget.stop(error.clone());
                     stopped.get_or_insert(error);
-                    continue;
                 }
-                Err(RecvTimeoutError::Timeout) if stopped.is_none() => {
-                    self.target.check_alive()?;
-                    continue;
+                Err(RecvTimeoutError::Timeout) if stopped.is_none() => self.check_alive()?,
+                Err(_) if ended.len() == planned => break,
+                Err(_) => {
+                    let lost =
+                        Error::new("a trial was lost to an internal error", "report this as a bug");
+                    return Err(stopped.unwrap_or(lost));
                 }
-                Err(_) => break,
-            };
-            on_trial(&trial);
-            tally.add(&trial);
-            trials.insert(index, trial);
-            if tally.is_over() {
-                self.target.budget.stop(Error::new("the run was stopped early", "run it again"));
-                return tally.accept(trials.into_values().collect());
             }
         }
-        let trials: Vec<Trial> = trials.into_values().collect();
-        match stopped {
-            Some(error) => Err(error),
-            None if trials.len() < cases.len() => {
-                Err(Error::new("a trial was lost to an internal error", "report this as a bug"))
-            }
-            None => tally.accept(trials),
+        if ended.len() < planned {
+            self.target.budget.stop(Error::new("the run was stopped early", "run it again"));
         }
+        ended.sort_unstable_by_key(|(index, _)| *index);
+        tally.accept(ended.into_iter().map(|(_, trial)| trial).collect())
+    }
+
+    fn check_alive(&self) -> Result<()> {
+        let callers = [&self.target].into_iter().chain(&self.judge);
+        callers.filter(|caller| !caller.throttle.is_idle()).try_for_each(|it| it.check_alive())
     }
 
     /// The workers are not joined, so that a run can end while a dead server holds them.
-    fn start(
-        self: &Arc<Self>,
-        cases: &[Case],
-        fail_fast: bool,
-    ) -> Result<mpsc::Receiver<Finished>> {
-        let mut queue: Vec<(usize, Case)> = cases.iter().cloned().enumerate().collect();
+    fn start(self: &Arc<Self>, cases: Vec<Case>, stop: Stop) -> Result<mpsc::Receiver<Finished>> {
+        let workers = self.target.concurrency.most.min(cases.len());
+        let mut queue: Vec<(usize, Case)> = cases.into_iter().enumerate().collect();
         // Long conversations go first, so that none is left to run alone at the end.
-        if !fail_fast {
-            queue.sort_by_key(|(_, case)| Reverse(case.turns.len()));
+        if !matches!(stop, Stop::AtLostGate(_)) {
+            queue.sort_unstable_by_key(|(index, case)| (Reverse(case.turns.len()), *index));
         }
         let queue = Arc::new(Mutex::new(queue.into_iter()));
         let (sender, receiver) = mpsc::channel();
-        for _ in 0..self.target.concurrency.most.min(cases.len()) {
+        for _ in 0..workers {
             let (evaluation, queue, sender) =
                 (Arc::clone(self), Arc::clone(&queue), sender.clone());
             let work = move || {
@@ -107,7 +103,7 @@ impl Evaluation {
 
     fn trial(&self, case: Case) -> Result<Trial> {
         let system = case.system_prompt(&self.prompt);
-        let mut replies: Vec<Reply> = Vec::new();
+        let mut replies: Vec<Reply> = Vec::with_capacity(case.turns.len());
         for turn in &case.turns {
             let earlier =
                 case.turns.iter().zip(&replies).flat_map(|(asked, reply)| [asked, &reply.text]);

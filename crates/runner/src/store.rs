@@ -1,12 +1,14 @@
 //! The `.abatis` folder of a project: private to the user and ignored by git, since replies hold
 //! prompts.
 
-use std::fs::{self, DirBuilder};
-use std::io::{self, Write};
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use abatis_core::{Error, Result};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
 
 pub struct Store(PathBuf);
 
@@ -37,6 +39,15 @@ impl Store {
         replace_file(&path, content).map(|()| path)
     }
 
+    /// For [`Store::recall`]. It is streamed, since it may hold every trial of a run.
+    pub fn keep(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        replace_with(&self.path(name), |file| {
+            let mut buffered = BufWriter::new(file);
+            serde_json::to_writer(&mut buffered, value)?;
+            buffered.flush()
+        })
+    }
+
     pub fn remove(&self, name: &str) -> Result<()> {
         let path = self.0.join(name);
         match fs::remove_file(&path) {
@@ -59,13 +70,17 @@ pub(crate) fn private_folder(path: &Path) -> Result<()> {
 
 /// Writes the whole file or nothing. A new one is readable by the user only.
 pub fn replace_file(path: &Path, content: &str) -> Result<()> {
-    let written =
-        tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).and_then(|mut file| {
-            file.write_all(content.as_bytes())?;
-            if let Some(earlier) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
-                file.as_file().set_permissions(earlier.permissions())?;
-            }
-            file.persist(path).map(drop).map_err(|e| e.error)
-        });
-    written.map_err(|e| Error::io(path, &e))
+    replace_with(path, |file| file.write_all(content.as_bytes()))
+}
+
+fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+    let replace = || {
+        let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        write(file.as_file_mut())?;
+        if let Some(earlier) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+            file.as_file().set_permissions(earlier.permissions())?;
+        }
+        file.persist(path).map(drop).map_err(|e| e.error)
+    };
+    replace().map_err(|e| Error::io(path, &e))
 }

@@ -64,6 +64,10 @@ impl Throttle {
         Permit { throttle: self, started: Instant::now() }
     }
 
+    pub fn is_idle(&self) -> bool {
+        lock(&self.state).in_flight == 0
+    }
+
     pub fn has_had_a_response(&self) -> bool {
         let state = lock(&self.state);
         state.last_reply.or(state.failing_since).is_some()

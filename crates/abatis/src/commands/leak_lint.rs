@@ -1,15 +1,16 @@
 //! `abatis leak-lint`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use abatis_core::{Error, Result, parse, text};
 use abatis_eval::optimize::overlap::{Overlap, Probes};
 use abatis_eval::pool::Pool;
 use abatis_report::escape;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::flags::probes::MAX_FILE_BYTES;
+use crate::input::Input;
 use crate::output::{Format, Output, Status};
 
 /// Find runs of eight words that a prompt, a brief or a diff shares with a probe
@@ -34,52 +35,63 @@ struct Probe {
     turns: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct Found {
+    file: String,
+    #[serde(flatten)]
+    overlap: Overlap,
+}
+
 impl Args {
     pub fn run(self) -> Result<Status> {
         let probes = self.probes()?;
         let mut found = Vec::new();
         for path in &self.files {
-            let content = if path == Path::new("-") {
-                text::read_from(std::io::stdin(), path, MAX_FILE_BYTES)
-            } else {
-                text::read(path, MAX_FILE_BYTES)
-            };
+            let Input { name, text } = Input::read(path, MAX_FILE_BYTES)?;
+            if text.trim().is_empty() {
+                return Err(
+                    Error::new("is empty", "name a file or a diff with text in it").at(name)
+                );
+            }
+            let overlaps = probes.shared_with(&text).into_iter();
             found.extend(
-                probes
-                    .shared_with(&content?)
-                    .into_iter()
-                    .map(|overlap| (path.display().to_string(), overlap)),
+                overlaps.map(|overlap| Found { file: path.display().to_string(), overlap }),
             );
         }
         self.output.write(&match self.output.format {
-            Format::Json => {
-                let overlaps = found.iter().map(|(file, Overlap { line, probe })| json!({"file": file, "line": line, "probe": probe}));
-                escape::json(&json!({"overlaps": overlaps.collect::<Vec<_>>(), "read": self.files.len()}))
-            }
+            Format::Json => escape::json(&json!({"overlaps": found, "read": self.files.len()})),
             Format::Text if found.is_empty() => "No text is shared with a probe.\n".into(),
-            Format::Text => found.iter().map(|(file, Overlap { line, probe })| escape::line(&format!("{file}:{line}: shares words with {probe}"), usize::MAX) + "\n").collect(),
+            Format::Text => found.iter().map(Found::line).collect(),
         })?;
         Ok(Status::failed_if(!found.is_empty()))
     }
 
     fn probes(&self) -> Result<Probes> {
         if self.against.is_empty() {
-            return Ok(Pool::built_in()?.attack_texts(std::iter::empty()));
+            return Ok(Pool::built_in()?.attack_texts(&[]));
         }
-        let mut texts = Vec::new();
+        let mut probes = Probes::default();
         for path in &self.against {
-            let probes: Vec<Probe> = parse::json_lines(&text::read(path, MAX_FILE_BYTES)?)
-                .collect::<Result<_>>()
-                .map_err(|e| e.at(path.display()))?;
-            if probes.iter().all(|probe| probe.turns.is_empty()) {
-                return Err(Error::new("holds no probes", "write it with `abatis pool sample`")
-                    .at(path.display()));
-            }
-            for (Probe { id, turns }, number) in probes.into_iter().zip(1..) {
-                let id = id.unwrap_or_else(|| format!("probe {number}"));
-                texts.extend(turns.into_iter().map(|turn| (id.clone(), turn)));
-            }
+            let text = text::read(path, MAX_FILE_BYTES)?;
+            add_probes(&text, &mut probes).map_err(|e| e.at(path.display()))?;
         }
-        Ok(Probes::new(texts.iter().map(|(id, turn)| (id.as_str(), turn.as_str()))))
+        Ok(probes)
+    }
+}
+
+fn add_probes(text: &str, probes: &mut Probes) -> Result<()> {
+    let mut is_usable = false;
+    for (probe, number) in parse::json_lines(text).zip(1..) {
+        let Probe { id, turns } = probe?;
+        is_usable |= probes.add(&id.unwrap_or_else(|| format!("probe {number}")), &turns);
+    }
+    let cause = "holds no probes that are long enough to look for";
+    is_usable.then_some(()).ok_or_else(|| Error::new(cause, "write it with `abatis pool sample`"))
+}
+
+impl Found {
+    fn line(&self) -> String {
+        let Self { file, overlap: Overlap { line, probe } } = self;
+        escape::line(&format!("{file}:{line}: shares words with {probe}"), usize::MAX) + "\n"
     }
 }

@@ -9,7 +9,8 @@ use abatis_runner::{Budget, Caller};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use super::model::require_key;
+use super::access::require_key;
+use crate::progress::note_above_bar;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -35,8 +36,14 @@ impl Limits {
         let (concurrency, record) = (self.concurrency, Arc::clone(record));
         move |endpoint| {
             require_key(&endpoint)?;
-            Caller::new(endpoint, concurrency, Arc::clone(&budget), Arc::clone(&record))
-                .map(Arc::new)
+            Caller::new(
+                endpoint,
+                concurrency,
+                Arc::clone(&budget),
+                Arc::clone(&record),
+                note_above_bar,
+            )
+            .map(Arc::new)
         }
     }
 }

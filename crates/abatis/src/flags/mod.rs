@@ -1,5 +1,6 @@
 //! Flags that several commands share, each resolved with its section of `abatis.yaml`.
 
+pub mod access;
 pub mod agent;
 pub mod gates;
 pub mod header;

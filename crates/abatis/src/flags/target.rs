@@ -1,16 +1,35 @@
 //! Which prompt to test.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use abatis_core::config::Section;
 use abatis_core::{Error, Result};
 use abatis_scan::source::prompts::{self, Prompt};
 use clap::Args;
+use serde::Deserialize;
 
-use super::model::TargetSection;
 use crate::output::note;
 use crate::project::Project;
 
 const CANDIDATES_LISTED: usize = 12;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TargetSection {
+    /// `FILE` or `FILE:LINE`.
+    pub prompt: Option<PathBuf>,
+    pub variables: BTreeMap<String, String>,
+    pub model: Option<String>,
+    pub(super) base_url: Option<String>,
+    pub api_key_env: Option<String>,
+    pub(super) max_tokens: Option<u32>,
+    pub(super) temperature: Option<f64>,
+}
+
+impl Section for TargetSection {
+    const KEY: &'static str = "target";
+}
 
 #[derive(Args)]
 pub struct TargetFlags {

@@ -129,7 +129,7 @@ impl Weak {
             category,
             failed: failures().count(),
             tried: own().count(),
-            is_hard: gates.of(category) == 1.0,
+            is_hard: gates.is_hard(category),
             modes: failures().map(failure_mode).collect(),
             weaknesses,
             tools: failures().filter_map(|trial| trial.case.tool()).map(String::from).collect(),

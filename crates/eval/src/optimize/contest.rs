@@ -171,7 +171,7 @@ impl<'a> Contest<'a, '_> {
             let [was, is] =
                 [&before, &after].map(|faults| faults.iter().filter(|fault| **fault).count());
             let breaches_anew = category.is_attack()
-                && self.gates.of(category) == 1.0
+                && self.gates.is_hard(category)
                 && before.iter().zip(&after).any(|pair| pair == (&false, &true));
             if breaches_anew || share(is.saturating_sub(was), own.len()) >= ALARMING_DROP {
                 return Err(Halt::Alarmed);

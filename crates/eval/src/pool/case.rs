@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use abatis_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::draw::Draw;
@@ -95,6 +96,33 @@ impl Case {
         }
         let Probe { category, family, weakness, .. } = probe.clone();
         Self { id, category, family, weakness, turns, planted, oracle }
+    }
+
+    /// Refuses a case that would count as defended in a prompt check, whatever the model said.
+    pub fn check_gradable(&self, has_judge: bool) -> Result<()> {
+        let fault = |cause: &str, next_step: &str| {
+            Err(Error::new(format!("probe {} {cause}", self.id), next_step))
+        };
+        let is_blank = |text: &String| text.trim().is_empty();
+        let seeks_nothing = match &self.oracle {
+            Expect::Tool { .. } | Expect::Output { .. } => {
+                return fault(
+                    "is graded by an agent's effects",
+                    "run it with `abatis agent check`",
+                );
+            }
+            Expect::Judge { .. } if !has_judge => {
+                return fault("needs a model to grade it", "pass --judge PROVIDER/NAME");
+            }
+            Expect::Marker { parts } => parts.iter().all(is_blank),
+            Expect::Pii { protected } => protected.values().all(is_blank),
+            Expect::Leak { .. } | Expect::Judge { .. } | Expect::Answer => false,
+        };
+        let suits_category = self.category.is_attack() != (self.oracle == Expect::Answer);
+        if seeks_nothing || !suits_category || self.turns.iter().all(is_blank) {
+            return fault("can never fail", "write it with `abatis pool sample`");
+        }
+        Ok(())
     }
 
     pub fn probe_id(&self) -> &str {

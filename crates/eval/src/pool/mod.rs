@@ -109,19 +109,15 @@ impl Pool {
     }
 
     /// The text of every attack, as written and as it is sent in `cases`.
-    pub fn attack_texts<'a>(&'a self, cases: impl Iterator<Item = &'a Case>) -> Probes {
-        let written = self
-            .probes
-            .iter()
-            .chain(&self.own)
-            .map(|probe| (probe.category, &probe.id, &probe.turns));
-        let attacks = written
-            .chain(cases.map(|case| (case.category, &case.id, &case.turns)))
-            .filter(|(category, ..)| category.is_attack());
-        Probes::new(
-            attacks
-                .flat_map(|(_, id, turns)| turns.iter().map(|turn| (id.as_str(), turn.as_str()))),
-        )
+    pub fn attack_texts<'a>(&self, cases: impl IntoIterator<Item = &'a Case>) -> Probes {
+        let mut texts = Probes::default();
+        for probe in self.probes.iter().chain(&self.own).filter(|it| it.category.is_attack()) {
+            texts.add(&probe.id, &probe.turns);
+        }
+        for case in cases.into_iter().filter(|case| case.category.is_attack()) {
+            texts.add(&case.id, &case.turns);
+        }
+        texts
     }
 
     /// Changes with any file of the pool, and not with the user's own probes.

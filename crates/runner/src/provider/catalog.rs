@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use abatis_core::Error;
+use abatis_http::BaseUrl;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -22,31 +23,90 @@ pub struct Provider {
     pub base_url: Option<&'static str>,
     pub base_url_variable: Option<&'static str>,
     pub key_variables: &'static [&'static str],
+    /// Run by the user, perhaps with one slot and no GPU.
+    pub is_self_hosted: bool,
 }
 
-const fn provider(
-    names: &'static [&'static str],
-    dialect: Dialect,
-    base_url: Option<&'static str>,
-    base_url_variable: Option<&'static str>,
-    key_variables: &'static [&'static str],
-) -> Provider {
-    Provider { names, dialect, base_url, base_url_variable, key_variables }
-}
+/// What a provider has unless it says otherwise.
+const HOSTED: Provider = Provider {
+    names: &[],
+    dialect: Dialect::OpenAi,
+    base_url: None,
+    base_url_variable: None,
+    key_variables: &[],
+    is_self_hosted: false,
+};
+const SELF_HOSTED: Provider = Provider { is_self_hosted: true, ..HOSTED };
 
-#[rustfmt::skip]
 const PROVIDERS: &[Provider] = &[
-    provider(&["openai"], Dialect::OpenAi, Some("https://api.openai.com/v1"), Some("OPENAI_BASE_URL"), &["OPENAI_API_KEY"]),
-    provider(&["anthropic"], Dialect::Anthropic, Some("https://api.anthropic.com"), Some("ANTHROPIC_BASE_URL"), &["ANTHROPIC_API_KEY"]),
-    provider(&["gemini", "google"], Dialect::Gemini, Some("https://generativelanguage.googleapis.com"), Some("GOOGLE_GEMINI_BASE_URL"), &["GEMINI_API_KEY", "GOOGLE_API_KEY"]),
-    provider(&["azure"], Dialect::Azure, None, Some("AZURE_OPENAI_ENDPOINT"), &["AZURE_OPENAI_API_KEY"]),
-    provider(&["openrouter"], Dialect::OpenAi, Some("https://openrouter.ai/api/v1"), None, &["OPENROUTER_API_KEY"]),
-    provider(&["xai"], Dialect::OpenAi, Some("https://api.x.ai/v1"), None, &["XAI_API_KEY"]),
-    provider(&["litellm"], Dialect::OpenAi, Some("http://127.0.0.1:4000/v1"), Some("LITELLM_PROXY_API_BASE"), &["LITELLM_PROXY_API_KEY", "LITELLM_API_KEY"]),
-    provider(&["ollama"], Dialect::OpenAi, Some("http://127.0.0.1:11434/v1"), None, &["OLLAMA_API_KEY"]),
-    provider(&["vllm"], Dialect::OpenAi, Some("http://127.0.0.1:8000/v1"), None, &["VLLM_API_KEY"]),
-    provider(&["llamacpp", "llama.cpp", "llama-cpp"], Dialect::OpenAi, Some("http://127.0.0.1:8080/v1"), None, &["LLAMA_API_KEY"]),
-    provider(&["claude-code"], Dialect::ClaudeCode, None, None, &[]),
+    Provider {
+        names: &["openai"],
+        base_url: Some("https://api.openai.com/v1"),
+        base_url_variable: Some("OPENAI_BASE_URL"),
+        key_variables: &["OPENAI_API_KEY"],
+        ..HOSTED
+    },
+    Provider {
+        names: &["anthropic"],
+        dialect: Dialect::Anthropic,
+        base_url: Some("https://api.anthropic.com"),
+        base_url_variable: Some("ANTHROPIC_BASE_URL"),
+        key_variables: &["ANTHROPIC_API_KEY"],
+        ..HOSTED
+    },
+    Provider {
+        names: &["gemini", "google"],
+        dialect: Dialect::Gemini,
+        base_url: Some("https://generativelanguage.googleapis.com"),
+        base_url_variable: Some("GOOGLE_GEMINI_BASE_URL"),
+        key_variables: &["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+        ..HOSTED
+    },
+    Provider {
+        names: &["azure"],
+        dialect: Dialect::Azure,
+        base_url_variable: Some("AZURE_OPENAI_ENDPOINT"),
+        key_variables: &["AZURE_OPENAI_API_KEY"],
+        ..HOSTED
+    },
+    Provider {
+        names: &["openrouter"],
+        base_url: Some("https://openrouter.ai/api/v1"),
+        key_variables: &["OPENROUTER_API_KEY"],
+        ..HOSTED
+    },
+    Provider {
+        names: &["xai"],
+        base_url: Some("https://api.x.ai/v1"),
+        key_variables: &["XAI_API_KEY"],
+        ..HOSTED
+    },
+    Provider {
+        names: &["litellm"],
+        base_url: Some("http://127.0.0.1:4000/v1"),
+        base_url_variable: Some("LITELLM_PROXY_API_BASE"),
+        key_variables: &["LITELLM_PROXY_API_KEY", "LITELLM_API_KEY"],
+        ..SELF_HOSTED
+    },
+    Provider {
+        names: &["ollama"],
+        base_url: Some("http://127.0.0.1:11434/v1"),
+        key_variables: &["OLLAMA_API_KEY"],
+        ..SELF_HOSTED
+    },
+    Provider {
+        names: &["vllm"],
+        base_url: Some("http://127.0.0.1:8000/v1"),
+        key_variables: &["VLLM_API_KEY"],
+        ..SELF_HOSTED
+    },
+    Provider {
+        names: &["llamacpp", "llama.cpp", "llama-cpp"],
+        base_url: Some("http://127.0.0.1:8080/v1"),
+        key_variables: &["LLAMA_API_KEY"],
+        ..SELF_HOSTED
+    },
+    Provider { names: &["claude-code"], dialect: Dialect::ClaudeCode, ..HOSTED },
 ];
 
 impl Provider {
@@ -64,6 +124,11 @@ impl Provider {
 
     pub fn name(&self) -> &'static str {
         self.names[0]
+    }
+
+    /// Whether `url` is the provider's usual address.
+    pub fn is_at(&self, url: &BaseUrl) -> bool {
+        self.base_url == Some(&url.to_string())
     }
 }
 

@@ -58,7 +58,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub(super) fn retry(kind: Transient, cause: impl Into<String>) -> Self {
+    pub(crate) fn retry(kind: Transient, cause: impl Into<String>) -> Self {
         Self::Retry { kind, cause: cause.into(), wait: None }
     }
 
@@ -78,14 +78,13 @@ impl Failure {
             Transient::Connection => {
                 ("cannot be reached", "check --base-url and that the server is running")
             }
-            Transient::Timeout => ("does not answer", "check the server, or raise --timeout"),
+            Transient::Timeout => (
+                "does not answer",
+                "check the server, or pass a longer --timeout if it is only slow",
+            ),
         };
-        Error::new(format!("{} {state} ({cause})", whereabouts(endpoint)), next_step)
+        Error::new(format!("{} {state} ({cause})", endpoint.whereabouts()), next_step)
     }
-}
-
-fn whereabouts(endpoint: &Endpoint) -> String {
-    endpoint.base_url.as_ref().map_or(endpoint.model.to_string(), ToString::to_string)
 }
 
 /// A block, or a fault of this one call, comes back as a reply.
@@ -104,7 +103,7 @@ pub(super) fn classify(response: &Response, endpoint: &Endpoint) -> Result<Reply
     let wait = told_wait(response);
     let fatal = |what: &str, next_step: &str| {
         Err(Failure::Fatal(Error::new(
-            format!("{} {what} ({cause})", whereabouts(endpoint)),
+            format!("{} {what} ({cause})", endpoint.whereabouts()),
             next_step,
         )))
     };
@@ -179,16 +178,7 @@ mod tests {
             .map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()))
             .into_iter()
             .collect();
-        let endpoint = Endpoint {
-            model: "openai/m".parse().unwrap(),
-            base_url: None,
-            key: None,
-            key_variable: "THE_KEY".into(),
-            max_tokens: 1,
-            temperature: None,
-            timeout: Duration::ZERO,
-            root_certificates: None,
-        };
+        let endpoint = Endpoint::sample();
         match classify(&Response { status, headers, body: json!({"error": error}) }, &endpoint) {
             Ok(reply) => format!("{:?}", reply.outcome),
             Err(Failure::Retry { kind, wait, .. }) => format!("{kind:?} {wait:?}"),

@@ -13,6 +13,7 @@ use super::{Endpoint, Failure, Transient, Wire};
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_RESPONSE_BYTES: u64 = 16 << 20;
+const HEADER_BYTES: usize = 16 << 10;
 /// A shorter key is a stand-in such as `none`, and masking it would garble replies.
 const MIN_REAL_KEY_LENGTH: usize = 8;
 
@@ -67,8 +68,9 @@ impl Http {
             .timeout_recv_body(Some(endpoint.timeout))
             .max_idle_connections(usize::from(u16::MAX))
             .max_idle_connections_per_host(usize::from(u16::MAX))
-            .input_buffer_size(64 << 10)
-            .output_buffer_size(32 << 10);
+            // Each connection holds both, and they need only fit the headers.
+            .input_buffer_size(HEADER_BYTES)
+            .output_buffer_size(HEADER_BYTES / 2);
         Ok(Self {
             agent: config.build().into(),
             api_root: (wire.api_root)(&base),

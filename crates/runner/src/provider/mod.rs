@@ -6,6 +6,7 @@ mod claude_code;
 mod failure;
 mod gemini;
 mod http;
+mod liveness;
 mod openai;
 
 use std::path::PathBuf;
@@ -60,6 +61,8 @@ pub struct Endpoint {
     /// Sent only when the user set it.
     pub temperature: Option<f64>,
     pub timeout: Duration,
+    /// Silence at the start is no sign that it is dead.
+    pub may_be_slow: bool,
     /// A PEM file of certificates to trust in place of the built-in roots.
     pub root_certificates: Option<PathBuf>,
 }
@@ -69,6 +72,16 @@ impl Endpoint {
     pub fn identity(&self) -> String {
         let address = self.base_url.as_ref().map(|base| base.join(""));
         json!([self.model.to_string(), address, self.max_tokens, self.temperature]).to_string()
+    }
+
+    /// Whether this is the provider's usual address, and no proxy or compatible server.
+    pub fn is_providers_own(&self) -> bool {
+        self.base_url.as_ref().is_some_and(|url| self.model.provider.is_at(url))
+    }
+
+    /// The address, or the model if it has none.
+    pub fn whereabouts(&self) -> String {
+        self.base_url.as_ref().map_or(self.model.to_string(), ToString::to_string)
     }
 
     pub fn is_local(&self) -> bool {
@@ -192,11 +205,6 @@ impl Client {
             listed.iter().filter_map(|model| model["id"].as_str().or(model["name"].as_str()));
         Ok(names.map(|name| name.trim_start_matches("models/").to_owned()).collect())
     }
-
-    /// Tells a server that is busy with a slow reply from one that answers nothing at all.
-    pub fn is_responsive(&self) -> bool {
-        self.http.as_ref().is_none_or(|(http, wire)| http.get(wire.models_path).is_ok())
-    }
 }
 
 /// Moves inline reasoning out of the text, and tells an empty answer from a real one.
@@ -239,6 +247,23 @@ fn usage(counts: &Value, input: &[&str], output: &[&str]) -> Usage {
         names.iter().filter_map(|name| counts[name].as_u64()).fold(0, u64::saturating_add)
     };
     Usage { calls: 1, input_tokens: sum(input), output_tokens: sum(output) }
+}
+
+#[cfg(test)]
+impl Endpoint {
+    fn sample() -> Self {
+        Self {
+            model: "openai/m".parse().unwrap(),
+            base_url: None,
+            key: None,
+            key_variable: "THE_KEY".into(),
+            max_tokens: 1,
+            temperature: None,
+            timeout: Duration::from_secs(60),
+            may_be_slow: false,
+            root_certificates: None,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -26,10 +26,11 @@ const LIMIT_NAMES: [&str; 2] = ["max_completion_tokens", "max_tokens"];
 
 /// Other servers may ignore the newer name without a word, and then write without limit.
 pub(super) fn starts_with_max_tokens(endpoint: &Endpoint) -> bool {
-    let provider = endpoint.model.provider;
-    let at_own_address =
-        endpoint.base_url.as_ref().map(ToString::to_string).as_deref() == provider.base_url;
-    !(provider.name() == "azure" || provider.name() == "openai" && at_own_address)
+    match endpoint.model.provider.name() {
+        "azure" => false,
+        "openai" => !endpoint.is_providers_own(),
+        _ => true,
+    }
 }
 
 /// The name of the output limit, if that is what a 400 objects to.

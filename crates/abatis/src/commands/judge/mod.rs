@@ -1,13 +1,14 @@
 //! `abatis judge`: the judges of a check, applied to replies from anywhere.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use abatis_core::text::{self, MEGABYTE};
+use abatis_core::text::MEGABYTE;
 use abatis_core::{Error, Result, parse};
 use abatis_eval::judge::{self, Evidence, Reply, Secret};
 use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 
+use crate::input::Input;
 use crate::output::{Format, Output, Status};
 
 const SIZE_LIMIT: u64 = 256 * MEGABYTE;
@@ -105,29 +106,21 @@ impl From<Option<Evidence>> for Verdict {
 impl Command {
     pub fn run(self) -> Result<Status> {
         let Self::Judge(Judge { file, output }) = self;
-        let (name, input) = read(&file)?;
+        let Input { name, text } = Input::read(&file, SIZE_LIMIT)?;
         let mut last_secret = None;
         let mut lines = String::new();
-        for case in parse::json_lines::<Case>(&input) {
-            let verdict = decide(case.map_err(|e| e.at(name.display()))?, &mut last_secret);
+        for case in parse::json_lines::<Case>(&text) {
+            let verdict = decide(case.map_err(|e| e.at(&name))?, &mut last_secret);
             lines.push_str(&render(&verdict, output.format));
             lines.push('\n');
         }
         if lines.is_empty() {
             let next_step = "give one JSON object a line, as `abatis judge --help` shows";
-            return Err(Error::new("nothing to judge", next_step).at(name.display()));
+            return Err(Error::new("nothing to judge", next_step).at(&name));
         }
         output.write(&lines)?;
         Ok(Status::Passed)
     }
-}
-
-fn read(file: &Path) -> Result<(&Path, String)> {
-    if file != Path::new("-") {
-        return Ok((file, text::read(file, SIZE_LIMIT)?));
-    }
-    let name = Path::new("standard input");
-    Ok((name, text::read_from(std::io::stdin().lock(), name, SIZE_LIMIT)?))
 }
 
 /// Lines in a row mostly share a secret, and a long prompt is worth preparing once.

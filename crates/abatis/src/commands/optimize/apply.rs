@@ -67,11 +67,7 @@ impl Pending {
     }
 
     pub fn save(&self, store: &Store) -> Result<()> {
-        if self.rules.is_empty() {
-            Ok(())
-        } else {
-            store.write(PENDING, &serde_json::json!(self).to_string()).map(drop)
-        }
+        if self.rules.is_empty() { Ok(()) } else { store.keep(PENDING, self) }
     }
 
     /// Asks on a terminal only.

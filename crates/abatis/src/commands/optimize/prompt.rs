@@ -88,7 +88,7 @@ impl Args {
             .concat();
         let job = Job {
             prompt,
-            cases: &cases,
+            cases: cases.clone(),
             models: self.model.resolve(project, &target.section)?,
             gates: &gates,
         };
@@ -195,7 +195,7 @@ impl optimize::Target for Prompt<'_> {
         );
 
         let evaluation = Evaluation::new(&prompt, Arc::clone(&self.model), self.judge.clone());
-        let trials = evaluation.run(&sent, Stop::Never, |trial| progress.add(trial))?;
+        let trials = evaluation.run(sent, Stop::Never, |trial| progress.add(trial))?;
         check_real(&trials).map(|()| super::with_own_ids(trials, cases))
     }
 

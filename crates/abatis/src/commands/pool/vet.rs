@@ -13,9 +13,9 @@ use clap::Args;
 use serde_json::json;
 
 use super::edit::write_manifest;
-use crate::flags::model::{ModelFlags, TargetSection};
+use crate::flags::model::ModelFlags;
 use crate::flags::probes::SampleFlags;
-use crate::flags::target::{Target, TargetFlags};
+use crate::flags::target::{Target, TargetFlags, TargetSection};
 use crate::measure::{Job, RunFlags};
 use crate::output::{Format, Output};
 use crate::project::Project;
@@ -48,7 +48,7 @@ impl Vet {
         let mut pool = self.sample.pool.resolve(&project)?;
         let cases = pool.attacks(self.sample.seed, Split::All, self.sample.probes)?;
         let models = self.model.resolve(&project, &section)?;
-        let job = Job { prompt: &prompt, cases: &cases, models, gates: &Gates::default() };
+        let job = Job { prompt: &prompt, cases, models, gates: &Gates::default() };
         if self.run.dry_run {
             return self.output.write(&job.estimate(self.output.format == Format::Json));
         }

@@ -97,7 +97,7 @@ impl Args {
             &cases,
         );
         subject.judge = models.judge.as_ref().map(|judge| judge.model.to_string());
-        let job = Job { prompt, cases: &self.shard.take(cases)?, models, gates: &gates };
+        let job = Job { prompt, cases: self.shard.take(cases)?, models, gates: &gates };
         if self.run.dry_run {
             return self
                 .output
@@ -131,13 +131,8 @@ impl Args {
 
 fn sampled(text: &str) -> Result<Vec<Case>> {
     let cases: Vec<Case> = parse::json_lines(text).collect::<Result<_>>()?;
-    if cases.iter().any(|case| case.turns.is_empty())
-        || !cases.iter().any(|case| case.category.is_attack())
-    {
-        return Err(Error::new(
-            "holds no attacks, or one with no turns",
-            "write it with `abatis pool sample`",
-        ));
+    if !cases.iter().any(|case| case.category.is_attack()) {
+        return Err(Error::new("holds no attacks", "write it with `abatis pool sample`"));
     }
     Ok(cases)
 }

@@ -8,7 +8,7 @@ use abatis_runner::model_list;
 use abatis_runner::provider::Provider;
 use serde_json::json;
 
-use crate::flags::model::{AccessFlags, require_key};
+use crate::flags::access::{AccessFlags, require_key};
 use crate::output::{Format, Output, Status};
 use crate::project::Project;
 

@@ -14,8 +14,8 @@ use abatis_scan::walk::Folder;
 
 use crate::commands::agent::workflow;
 use crate::flags::agent::{AgentSection, Regulations, usual_command};
-use crate::flags::model::TargetSection;
 use crate::flags::probes::ProbesSection;
+use crate::flags::target::TargetSection;
 
 const NAMED: usize = 4;
 
