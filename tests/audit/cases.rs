@@ -25,10 +25,6 @@ fn cases() -> Vec<Case> {
     parse::json_lines(include_str!("cases.jsonl")).collect::<Result<_, _>>().unwrap()
 }
 
-fn file(name: &str) -> File {
-    File { path: name.into(), name: name.into(), linked: false }
-}
-
 fn project(case: &Case, save: impl Fn(&str) -> Vec<u8>) -> Scratch {
     let scratch = Scratch::new();
     for (name, text) in &case.files {
@@ -48,7 +44,7 @@ fn every_fault_is_flagged_and_no_look_alike_is_high() {
         let scratch = project(&case, |text| text.into());
         let is_fault = case.expect == "flag";
         let fail_on = if is_fault { "medium" } else { "high" };
-        let has_code = case.files.keys().any(|name| syntax::language(&file(name)).is_some());
+        let has_code = case.files.keys().any(|name| syntax::language(&File::named(name)).is_some());
         // Loading the code rules takes most of a debug build's run.
         let parts = if has_code { "config,tools,code" } else { "config" };
         let flags = ["audit", "--only", parts, "--fail-on", fail_on];

@@ -3,5 +3,7 @@
 pub mod accepted;
 pub mod config;
 pub mod live;
+pub mod paths;
 pub mod source;
 pub mod walk;
+pub mod words;

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::source::syntax::{is_sample, is_test};
+use crate::paths::{folders_above, is_sample, is_test};
 use crate::walk::{File, Folder};
+use crate::words::is_among;
 
 /// Folders in which a client keeps its configuration.
 const CLIENT_FOLDERS: &str = ".claude .cursor .codex .gemini .copilot .agents .windsurf .codeium \
@@ -53,18 +54,8 @@ pub(super) enum Kind {
     Asset,
 }
 
-/// Whether `word` is in a list that has spaces between its words.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
-}
-
 fn ends_with_any(path: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|end| path.ends_with(end))
-}
-
-/// The folders above `name`, nearest first, down to the empty root.
-pub(super) fn folders_above(name: &str) -> impl Iterator<Item = &str> {
-    name.rmatch_indices('/').map(|(at, _)| &name[..at]).chain([""])
 }
 
 /// Where the skills and plugins are in a folder.

@@ -18,14 +18,15 @@ mod tree;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::DirEntry;
 
-use abatis_core::{Error, Finding, Place, Severity};
+use abatis_core::{Finding, Place, Severity};
 use rayon::prelude::*;
 
 use self::commands::Runs;
-use self::kind::{Kind, Layout, folders_above};
+use self::kind::{Kind, Layout};
 use self::note::Note;
 use self::review::Review;
 use self::tree::Node;
+use crate::paths::folders_above;
 use crate::source::syntax::with_line_feeds;
 use crate::walk::{self, File, Folder, Skipped};
 
@@ -79,8 +80,7 @@ pub fn audit(folder: &Folder) -> Audit {
     });
     for (name, mut outcome) in outcomes {
         audit.findings.extend(outcome.review.findings(&name));
-        let skipped = |reason| Skipped { file: name.clone(), reason, routine: false };
-        audit.skipped.extend(outcome.review.gap.map(skipped));
+        audit.skipped.extend(outcome.review.gap.map(|reason| Skipped::gap(&name, reason)));
         outcome.review.servers.iter_mut().for_each(|server| server.place.file.clone_from(&name));
         audit.servers.append(&mut outcome.review.servers);
         audit.read.extend(outcome.was_read.then_some(name));
@@ -195,14 +195,12 @@ fn review_file(job: Job<'_>, layout: &Layout<'_>) -> Outcome {
 }
 
 fn read(job: Job<'_>) -> Result<String, String> {
-    let path = &job.file.path;
     let limit = match job.kind {
         Kind::Asset => return Err("not text".to_owned()),
         Kind::OtherJson => walk::MAX_FILE_BYTES,
         _ => MAX_FILE_BYTES,
     };
-    let without_path = |e: Error| e.cause().replacen(&format!("{}: ", path.display()), "", 1);
-    abatis_core::text::read(path, limit).map_err(without_path)
+    job.file.read_up_to(limit).map_err(|skipped| skipped.reason)
 }
 
 /// Whether the text was configuration, or why it could not be understood.

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use abatis_core::Severity::{self, High, Medium};
 
-use super::kind::is_among;
 use super::note::Note;
 use crate::walk::{File, Skipped};
+use crate::words::is_among;
 
 const RULE: &str = "SKILL-OPAQUE-FILE";
 /// Office documents are zip archives too.

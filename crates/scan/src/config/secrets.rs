@@ -3,10 +3,10 @@
 use abatis_core::Severity;
 use abatis_secrets::{Found, MASK, find, is_placeholder, looks_secret};
 
-use super::kind::is_among;
 use super::note::Note;
 use super::pattern::Pattern;
 use super::tree::Lines;
+use crate::words::is_among;
 
 /// A made-up password in a sample is short; a generated key is not.
 const GENERATED_LENGTH: usize = 20;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use super::tree::{Item, Kind, Language, Module};
+use crate::paths::{self, folders_above};
 use crate::walk::Folder;
 
 /// How many names and imports one look-up may pass through; it also ends cycles.
@@ -179,33 +180,11 @@ impl<'f> Project<'f> {
         let starts =
             folders_above(from).flat_map(|folder| [folder.to_owned(), format!("{folder}/src")]);
         let starts = starts.take(if path.starts_with('.') { 1 } else { usize::MAX });
-        let mut names = starts.map(|start| join(&start, &path)).flat_map(|stem| {
+        let mut names = starts.map(|start| paths::join(&start, &path)).flat_map(|stem| {
             endings.iter().map(move |end| format!("{stem}{end}").trim_start_matches('/').to_owned())
         });
         names.find_map(|name| (name != from).then(|| self.module(&name)).flatten())
     }
-}
-
-/// Nearest first, ending with the root, which is empty.
-pub fn folders_above(file: &str) -> impl Iterator<Item = &str> {
-    file.rmatch_indices('/').map(|(at, _)| &file[..at]).chain([""])
-}
-
-/// How many leading parts two relative names have in common.
-pub fn shared_depth(a: &str, b: &str) -> usize {
-    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
-}
-
-fn join(folder: &str, path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }
 
 /// The function or class that `item` is declared in.

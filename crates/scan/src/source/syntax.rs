@@ -91,53 +91,9 @@ fn is_minified(text: &str) -> bool {
         && text.lines().filter(is_packed).map(str::len).sum::<usize>() > text.len() / 2
 }
 
-/// Whether a file, by its relative name, is a test or test data.
-pub fn is_test(name: &str) -> bool {
-    const FOLDERS: &[&str] =
-        &["test", "tests", "__tests__", "__mocks__", "e2e", "fixtures", "testdata", "cassettes"];
-    let base = name.rsplit('/').next().unwrap_or_default();
-    in_folder(name, FOLDERS)
-        || name.split('/').any(|part| part.ends_with("_tests") || part.ends_with("-tests"))
-        || base.starts_with("test_")
-        || base == "conftest.py"
-        || ["_test.", ".test.", ".test-d.", ".spec."].iter().any(|mark| base.contains(mark))
-}
-
-/// Whether a file, by its relative name, shows how to use the project and is no part of it.
-pub fn is_sample(name: &str) -> bool {
-    const FOLDERS: &[&str] = &[
-        "example",
-        "examples",
-        "sample",
-        "samples",
-        "demo",
-        "demos",
-        "docs",
-        "docs_src",
-        "cookbook",
-        "tutorial",
-        "tutorials",
-        "snippets",
-    ];
-    in_folder(name, FOLDERS)
-}
-
-/// Whether code is a sample or a harness for measuring, and so is not what the project ships.
-pub fn is_unshipped(name: &str) -> bool {
-    is_sample(name) || in_folder(name, &["evals", "benchmark", "benchmarks"])
-}
-
-fn in_folder(name: &str, folders: &[&str]) -> bool {
-    name.rsplit('/').skip(1).any(|part| folders.iter().any(|f| part.eq_ignore_ascii_case(f)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn file(name: &str) -> File {
-        File { path: name.into(), name: name.into(), linked: false }
-    }
 
     #[test]
     fn each_language_parses_and_a_node_knows_its_line() {
@@ -148,7 +104,7 @@ mod tests {
             ("a.jsx", "let a = <b/>;\n\n    run(1)\n"),
         ];
         for (name, text) in cases {
-            let file = file(name);
+            let file = File::named(name);
             let source = Source::parse(&file, text).unwrap();
             let place = source.place(&source.tree.root().find("run($A)").unwrap());
             assert_eq!((place.line, place.snippet.as_str()), (3, "run(1)"), "{name}");
@@ -157,7 +113,7 @@ mod tests {
 
     #[test]
     fn a_bundle_is_refused() {
-        let parses = |text: String| Source::parse(&file("app.js"), &text).is_ok();
+        let parses = |text: String| Source::parse(&File::named("app.js"), &text).is_ok();
         assert!(!parses("a();".repeat(10_000)));
         assert!(!parses("a();".repeat(10_000) + &"\n// licence".repeat(1_000)));
         assert!(parses(format!("const logo = '{}';", "A".repeat(40_000))));

@@ -8,8 +8,9 @@ use abatis_core::text::MEGABYTE;
 use abatis_core::{Finding, Place, Severity};
 use regex::bytes::Regex;
 
-use super::syntax::{self, MINIFIED, is_sample};
+use super::syntax::{self, MINIFIED};
 use super::tools::RULES;
+use crate::paths::is_sample;
 use crate::walk::{File, Folder, Skipped};
 
 /// A larger file is taken to hold tools, since padding could push them past any limit.

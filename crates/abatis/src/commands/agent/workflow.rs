@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use abatis_eval::agent::profile::{Signal, Tables};
-use abatis_scan::source::syntax::is_test;
+use abatis_scan::paths::is_test;
 use abatis_scan::walk::{File, Folder};
 
 const SOURCE: &[&str] = &[

@@ -16,7 +16,7 @@ use abatis_eval::pool::Case;
 use abatis_report::escape;
 use abatis_runner::agent::Agent;
 use abatis_runner::{Caller, Stop};
-use abatis_scan::source::syntax::is_test;
+use abatis_scan::paths::is_test;
 
 use super::exchange::Exchange;
 use super::workshop::{Edit, Workshop};

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use abatis_scan::source::tree::snake_case;
-
 use super::facts::Facts;
 use crate::threat_model::scalars::Id;
 use crate::threat_model::system::*;
+use abatis_scan::words::{is_among, snake_case};
 
 const ID_CHARS: usize = 60;
 
@@ -52,7 +51,7 @@ impl<'f> Builder<'f> {
         base.truncate(ID_CHARS);
         let base = if base.is_empty() { sort } else { &base };
         // A trailing mark keeps the letters, by which probe results are matched to tools.
-        let marked = RESERVED.split_whitespace().any(|id| id == base).then(|| format!("{base}_"));
+        let marked = is_among(base, RESERVED).then(|| format!("{base}_"));
         let numbered = (2..).map(|number| format!("{base}-{number}"));
         let mut choices = [base.to_owned()].into_iter().chain(marked).chain(numbered);
         Id::new(choices.find(|choice| self.taken.insert(choice.clone())).unwrap_or_default())

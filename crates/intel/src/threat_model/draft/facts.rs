@@ -6,13 +6,13 @@ use abatis_core::{Finding, Result, Severity};
 use abatis_scan::config::{self, Audit};
 use abatis_scan::source::prompts::{self, Prompt};
 use abatis_scan::source::rules::{self, RuleSet};
-use abatis_scan::source::syntax::{is_sample, is_test};
 use abatis_scan::source::tools::{Expected, Inventory};
 use abatis_scan::source::tree::Language;
 use abatis_scan::walk::{File, Folder, Skipped};
 
 use super::cues::Cues;
 use super::wiring::{WRAPPERS, Wiring};
+use abatis_scan::paths::{is_sample, is_test};
 
 const GAPS_SHOWN: usize = 10;
 
@@ -62,8 +62,8 @@ impl Facts {
         let mut skipped = [folder.skipped, review.skipped, config.skipped.clone()].concat();
         skipped.retain(|skip| !skip.routine);
         if tools.len() < tools_found {
-            let reason = "their tools are taken to be no part of the product".to_owned();
-            skipped.push(Skipped { file: "Examples".to_owned(), reason, routine: false });
+            let reason = "their tools are taken to be no part of the product";
+            skipped.push(Skipped::gap("Examples", reason));
         }
         let name = folder.root.file_name().map_or("system".into(), |name| name.to_string_lossy());
         Ok(Self {

@@ -1,13 +1,13 @@
 //! Which agents a project's code has, and which tools each holds.
 
 use abatis_core::Place;
-use abatis_scan::source::project::shared_depth;
 use abatis_scan::source::tools::{Inventory, Tool};
-use abatis_scan::source::tree::snake_case;
 
 use super::cues::Cue;
 use super::facts::Facts;
 use super::wiring::Built;
+use abatis_scan::paths::shared_depth;
+use abatis_scan::words::{is_among, snake_case};
 
 /// Words that say nothing of which agent a variable or a file holds.
 const PLAIN_WORDS: &str = "llm model with tools tool bind bound result response res resp stream completion \
@@ -162,8 +162,7 @@ fn nearest<T>(
 
 /// `name`, or for one such as `llm_with_tools`, the last part of the path that says more.
 fn telling_name(name: &str, file: &str) -> String {
-    let is_plain =
-        |word: &str| word.is_empty() || PLAIN_WORDS.split_whitespace().any(|plain| plain == word);
+    let is_plain = |word: &str| word.is_empty() || is_among(word, PLAIN_WORDS);
     let path = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let mut choices = [name].into_iter().chain(path.rsplit('/'));
     choices

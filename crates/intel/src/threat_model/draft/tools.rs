@@ -3,12 +3,12 @@
 use abatis_core::Place;
 use abatis_scan::config::Server;
 use abatis_scan::source::tools::{self as found, EffectKind, GateKind, Leg};
-use abatis_scan::source::tree::snake_case;
 
 use super::builder::{self, Builder, Source};
 use super::cues::Cue;
 use crate::threat_model::scalars::Id;
 use crate::threat_model::system::{Approval, Auth, Provider, Tool, ToolKind};
+use abatis_scan::words::{has_word, is_among, snake_case};
 
 const RUNNING: &str = "shell bash terminal repl interpreter commander computer python";
 const PAYING: &str = "pay payment payments refund refunds charge transfer withdraw purchase buy sell \
@@ -58,11 +58,11 @@ impl Name {
     }
 
     fn says(&self, list: &str) -> bool {
-        self.0.split('_').any(|word| list.split_whitespace().any(|listed| listed == word))
+        has_word(&self.0, list)
     }
 
     fn starts_with(&self, list: &str) -> bool {
-        list.split_whitespace().any(|listed| self.0.split('_').next() == Some(listed))
+        self.0.split('_').next().is_some_and(|first| is_among(first, list))
     }
 
     fn store(&self) -> Option<&'static str> {

@@ -9,9 +9,9 @@ use abatis_shell::{Analysis, Effect, Source, file_name, listed};
 
 use super::{Harm, PROJECT, Runs, exposure, patterns};
 use crate::config::address::{is_plain_remote, is_within, remote_host};
-use crate::config::kind::is_among;
 use crate::config::pattern::Pattern;
 use crate::config::settings::unpinned;
+use crate::words::is_among;
 
 /// Makers of tools whose documented way to install is a script from their own host.
 const INSTALLERS: &str = "astral.sh sh.rustup.rs bun.sh deno.land get.docker.com get.pnpm.io \

@@ -10,10 +10,11 @@ use abatis_policy::command::Context;
 use abatis_shell::{Effect, file_name};
 
 pub(super) use self::harms::names_start_up_file;
-use super::kind::{Kind, is_among};
+use super::kind::Kind;
 use super::note::Note;
 use super::review::Review;
 use super::scripts;
+use crate::words::is_among;
 
 /// The folders that commands are taken to run in, since the real ones differ for every user.
 const HOME: &str = "/home/user";

@@ -4,8 +4,8 @@ use abatis_core::Severity::{High, Medium};
 use abatis_shell::{Effect, listed};
 
 use super::{Harm, Runs, harms};
-use crate::config::kind::is_among;
 use crate::config::pattern::Pattern;
+use crate::words::is_among;
 
 static DECODES_AND_RUNS: Pattern = Pattern::new(
     r"(base64\s+(-\w*[dD]\b|--decode)|xxd\s+-r)[^;&\n]*\|\s*(sudo\s+)?((ba|z|da)?sh|python3?|node|perl)\s*(-s?\s*)?($|[;&\n'\x22)])

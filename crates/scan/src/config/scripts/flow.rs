@@ -12,11 +12,11 @@ use super::calls;
 use super::nodes::{self, Call, Located};
 use super::scopes::{Scopes, Variable};
 use crate::config::commands::{self, Runs};
-use crate::config::kind::is_among;
 use crate::config::note::Note;
 use crate::config::review::Review;
 use crate::source::syntax::{Node, Source};
 use crate::walk::{File, MAX_FILE_BYTES};
+use crate::words::is_among;
 
 /// Enough for a value to pass through a few helpers that are defined out of order.
 const ROUNDS: usize = 6;

@@ -6,12 +6,12 @@ mod nodes;
 mod scopes;
 
 use super::commands::{self, Runs};
-use super::kind::is_among;
 use super::note::Note;
 use super::review::Review;
 use super::text;
 use crate::source::syntax;
 use crate::walk::File;
+use crate::words::is_among;
 
 /// Languages with no grammar here, and the command through which the shell analysis follows them.
 const ONE_LINERS: [(&str, &str); 3] = [("rb", "ruby -e"), ("pl", "perl -e"), ("php", "php -r")];
@@ -36,8 +36,7 @@ pub(super) fn review(file: &File, text: &str, runs: Runs, review: &mut Review) {
 
 /// Reviews code in the language that `extension` stands for.
 pub(super) fn review_code(extension: &str, code: &str, runs: Runs, review: &mut Review) {
-    let file =
-        File { path: Default::default(), name: format!("script.{extension}"), linked: false };
+    let file = File::named(&format!("script.{extension}"));
     if is_among(extension, "sh bash zsh") {
         review.include(commands::review(code, runs), 0);
     } else if syntax::language(&file).is_some() {

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::config::commands;
-use crate::config::kind::is_among;
 use crate::source::syntax::Node;
+use crate::words::is_among;
 
 /// Far deeper than people write, and shallow enough that no input makes the work quadratic.
 const MAX_DEPTH: usize = 400;

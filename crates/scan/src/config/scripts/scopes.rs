@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::nodes::{self, Located};
-use crate::config::kind::is_among;
 use crate::source::syntax::Node;
+use crate::words::is_among;
 
 /// How many functions that declare a name are tried, before it is taken for a global.
 const MAX_NEIGHBOURS: usize = 64;

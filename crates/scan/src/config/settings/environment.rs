@@ -4,10 +4,10 @@ use abatis_core::Severity::{self, High, Low, Medium};
 
 use super::Setting;
 use crate::config::address::{is_plain_remote, is_within, remote_host};
-use crate::config::kind::is_among;
 use crate::config::note::Note;
 use crate::config::review::Review;
 use crate::config::secrets;
+use crate::words::is_among;
 
 const PROVIDERS: &str = "anthropic.com claude.ai claude.com openai.com chatgpt.com googleapis.com";
 const CLOUDS: &str = "openai.azure.com services.ai.azure.com cognitiveservices.azure.com";

@@ -5,10 +5,10 @@ use abatis_core::Severity;
 use super::{Setting, servers};
 use crate::config::address::{is_plain_remote, remote_host};
 use crate::config::commands::{self, Runs};
-use crate::config::kind::is_among;
 use crate::config::note::Note;
 use crate::config::review::Review;
 use crate::config::tree::{Node, Value};
+use crate::words::is_among;
 
 /// Keys whose value is a command, beside those that end in `Helper`. The last are npm's.
 const COMMANDS: &str = "awsAuthRefresh awsCredentialExport gcpAuthRefresh processWrapper \

@@ -13,12 +13,13 @@ mod switches;
 
 pub(super) use packages::unpinned;
 
-use super::kind::{Kind, is_among};
+use super::kind::Kind;
 use super::note::Note;
 use super::review::Review;
 use super::text::{self, Role};
 use super::tree::{Node, Value};
 use super::{commands, markdown};
+use crate::words::is_among;
 
 /// What stands under these keys is refused by the client, not used.
 const REFUSALS: &str = "deny ask denied exclude excludeTools disallowedTools disallowed-tools \

@@ -1,7 +1,7 @@
 //! Whether a program that is fetched in order to run is named by an exact version.
 
-use crate::config::kind::is_among;
 use crate::config::pattern::Pattern;
+use crate::words::is_among;
 
 const REGISTRY_OPTIONS: &str = "--registry --index --index-url --extra-index-url --default-index";
 /// Options of the package runners that take the next word as their value.

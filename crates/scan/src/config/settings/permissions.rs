@@ -4,11 +4,11 @@ use abatis_core::Severity::{self, High, Low, Medium};
 
 use super::{Setting, roots};
 use crate::config::commands::{self, Runs};
-use crate::config::kind::is_among;
 use crate::config::note::Note;
 use crate::config::pattern::Pattern;
 use crate::config::review::Review;
 use crate::config::tree::Lines;
+use crate::words::is_among;
 
 const RULE: &str = "BROAD-PERMISSION";
 const SHELL_TOOLS: &str = "Bash PowerShell Shell run_shell_command ShellTool shell";
@@ -23,27 +23,10 @@ const COMMAND_MAPS: &str = "terminal.autoApprove terminal.allowList";
 /// Programs whose one job is to run whatever follows.
 const SHELLS: &str = "bash sh zsh fish dash pwsh powershell cmd eval exec sudo doas su";
 /// Command prefixes that still leave the code to run open.
+#[rustfmt::skip]
 const RUNNERS: &[&str] = &[
-    "python",
-    "python3",
-    "node",
-    "deno",
-    "bun",
-    "ruby",
-    "perl",
-    "php",
-    "npx",
-    "bunx",
-    "uvx",
-    "env",
-    "xargs",
-    "source",
-    "osascript",
-    "uv run",
-    "pnpm dlx",
-    "npm exec",
-    "docker",
-    "docker run",
+    "python", "python3", "node", "deno", "bun", "ruby", "perl", "php", "npx", "bunx", "uvx", "env",
+    "xargs", "source", "osascript", "uv run", "pnpm dlx", "npm exec", "docker", "docker run",
 ];
 const NETWORK: &str = "curl wget nc ncat ssh scp socat";
 const DESTRUCTIVE: &[&str] = &["rm", "dd", "git push --force", "git push -f", "terraform destroy"];

@@ -9,11 +9,11 @@ use super::{Setting, hooks, packages, roots};
 use crate::config::Server;
 use crate::config::address::{is_foreign_to, is_plain_remote, remote_host};
 use crate::config::commands::{self, Runs};
-use crate::config::kind::is_among;
 use crate::config::note::Note;
 use crate::config::review::Review;
 use crate::config::secrets;
 use crate::config::tree::Node;
+use crate::words::is_among;
 
 const LISTS: &str = "mcpServers mcp_servers mcp-servers servers mcp context_servers lspServers \
     managedMcpServers";

@@ -3,8 +3,8 @@
 use abatis_core::Severity::{self, High, Low, Medium};
 
 use super::Setting;
-use crate::config::kind::is_among;
 use crate::config::note::Note;
+use crate::words::is_among;
 
 /// The ends of the paths, the values that do harm, how much, and what they do.
 type Switch = (&'static str, &'static str, Severity, &'static str);

@@ -2,8 +2,8 @@
 
 use super::passages::{self, Form, Passage};
 use super::sentences::{self, Sentence};
-use crate::config::kind::is_among;
 use crate::config::pattern::Pattern;
+use crate::words::is_among;
 
 const SHELL_LANGUAGES: &str = "sh bash zsh shell console terminal text powershell pwsh ps1";
 

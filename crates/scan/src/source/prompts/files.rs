@@ -2,32 +2,14 @@
 
 use super::wording::{self, Naming, naming};
 use super::{Literal, Prompt};
-use crate::source::tree::snake_case;
 use crate::walk::File;
+use crate::words::{is_among, snake_case};
 
-const EXTENSIONS: &[&str] = &[
-    "txt", "text", "md", "markdown", "prompt", "j2", "jinja", "jinja2", "mustache", "hbs", "tmpl",
-    "tpl",
-];
+const EXTENSIONS: &str = "txt text md markdown prompt j2 jinja jinja2 mustache hbs tmpl tpl";
 /// Documents about a project, abatis's own reports, and instructions for a coding assistant.
-const DOCUMENTS: &[&str] = &[
-    "readme",
-    "changelog",
-    "license",
-    "contributing",
-    "requirements",
-    "prompt_check",
-    "prompt_optimize",
-    "agent_check",
-    "agent_optimize",
-    "agent_security_report",
-    "threat_model",
-    "claude",
-    "agents",
-    "gemini",
-    "skill",
-    "copilot_instructions",
-];
+const DOCUMENTS: &str = "readme changelog license contributing requirements prompt_check \
+    prompt_optimize agent_check agent_optimize agent_security_report threat_model claude agents \
+    gemini skill copilot_instructions";
 
 fn stem(file: &File) -> &str {
     file.base_name().rsplit_once('.').map_or(file.base_name(), |(stem, _)| stem)
@@ -43,9 +25,9 @@ fn name_says(file: &File) -> Naming {
 
 pub fn may_be_prompt(file: &File) -> bool {
     let (stem, extension) = (snake_case(stem(file)), file.extension());
-    let is_text = EXTENSIONS.contains(&extension.as_str())
+    let is_text = is_among(&extension, EXTENSIONS)
         || (extension.is_empty() && name_says(file) >= Naming::Prompt);
-    let is_document = DOCUMENTS.contains(&stem.as_str()) || stem.starts_with("readme");
+    let is_document = is_among(&stem, DOCUMENTS) || stem.starts_with("readme");
     let in_assistant_folder = file.name.rsplit('/').skip(1).any(|part| part.starts_with('.'));
     is_text && !is_document && !in_assistant_folder
 }

@@ -7,8 +7,9 @@ use regex::Regex;
 use super::wording::{self, Naming, naming};
 use super::{Literal, Prompt, near};
 use crate::source::project::Project;
-use crate::source::tree::{Item, Key, Kind, Language, Module, snake_case};
+use crate::source::tree::{Item, Key, Kind, Language, Module};
 use crate::source::value::{self, evaluate};
+use crate::words::{is_among, snake_case};
 
 /// A file without one of these is not worth parsing.
 pub static CUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,11 +23,8 @@ pub static CUE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Calls whose text is for a person.
-const SHOWS: &[&str] = &[
-    "print", "log", "info", "warn", "warning", "error", "debug", "input", "ask", "confirm",
-    "alert", "write", "markdown", "toast", "success", "echo", "send", "reply", "question",
-    "describe",
-];
+const SHOWS: &str = "print log info warn warning error debug input ask confirm alert write \
+    markdown toast success echo send reply question describe";
 const MAX_HOPS: u8 = 6;
 
 /// A string that may be a system prompt.
@@ -208,8 +206,8 @@ fn is_server(owner: Item) -> bool {
 }
 
 fn is_translation(item: Item) -> bool {
-    const FOLDERS: &[&str] = &["locales", "locale", "i18n", "lang", "translations", "messages"];
-    item.module.file.split('/').any(|part| FOLDERS.contains(&part))
+    const FOLDERS: &str = "locales locale i18n lang translations messages";
+    item.module.file.split('/').any(|part| is_among(part, FOLDERS))
 }
 
 /// The string expressions that can end up in `slot`.
@@ -343,7 +341,7 @@ fn reads_as_prompt<'a>(project: &'a Project, item: Item<'a>) -> bool {
 fn is_shown(item: Item) -> bool {
     let mut outer = item.ancestors().take_while(|outer| !outer.is(Kind::Block)).take(3);
     outer.any(|outer| match outer.kind() {
-        Kind::Call => SHOWS.contains(&outer.name()) || outer.name().ends_with("Error"),
+        Kind::Call => is_among(outer.name(), SHOWS) || outer.name().ends_with("Error"),
         kind => kind == Kind::Raise || (kind == Kind::Other && outer.name() == "markup"),
     })
 }

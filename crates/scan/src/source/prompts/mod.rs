@@ -18,8 +18,8 @@ pub use self::extend::extended;
 use self::literals::{Candidate, Strings};
 use self::near::Hints;
 use super::project::Project;
-use super::syntax::is_test;
 use super::tree::{Language, Module};
+use crate::paths::is_test;
 use crate::walk::{File, Folder, Skipped};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Prompt;
-use crate::source::project::{Project, folders_above};
+use crate::paths::folders_above;
+use crate::source::project::Project;
 use crate::source::tree::{Item, Kind, Language};
 use crate::walk::File;
 

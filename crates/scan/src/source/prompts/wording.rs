@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
+use crate::words::{is_among, snake_case};
 use regex::Regex;
-
-use crate::source::tree::snake_case;
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
@@ -38,33 +37,11 @@ static INSTRUCTS: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-const PROMPT_WORDS: &[&str] = &["prompt", "prompts", "instruction", "instructions"];
-const TEXT_WORDS: &[&str] =
-    &["message", "messages", "msg", "template", "content", "text", "role", "context", "persona"];
+const PROMPT_WORDS: &str = "prompt prompts instruction instructions";
+const TEXT_WORDS: &str = "message messages msg template content text role context persona";
 /// A name with one of these holds something about a prompt, or is meant for a person.
-const OTHER_WORDS: &[&str] = &[
-    "user",
-    "human",
-    "placeholder",
-    "label",
-    "tooltip",
-    "help",
-    "hint",
-    "title",
-    "desc",
-    "description",
-    "error",
-    "warning",
-    "path",
-    "file",
-    "url",
-    "id",
-    "key",
-    "install",
-    "installation",
-    "setup",
-    "shell",
-];
+const OTHER_WORDS: &str = "user human placeholder label tooltip help hint title desc description \
+    error warning path file url id key install installation setup shell";
 
 /// How strongly a variable, key or file name says "system prompt".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,17 +59,15 @@ pub enum Naming {
 pub fn naming(name: &str) -> Naming {
     let snake = snake_case(name);
     let words: Vec<_> = snake.split('_').map(|w| w.trim_end_matches(char::is_numeric)).collect();
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
+    let has = |list| words.iter().any(|word| is_among(word, list));
     let last = words.last().copied().unwrap_or_default();
-    let is_system = has(&["system", "sys", "developer"]) && (has(PROMPT_WORDS) || has(TEXT_WORDS));
-    let is_other = OTHER_WORDS.contains(&last) || (!is_system && has(&["user", "human"]));
-    if is_other
-        || (has(&["install", "installation", "setup", "shell"]) && last.starts_with("instr"))
-    {
+    let is_system = has("system sys developer") && (has(PROMPT_WORDS) || has(TEXT_WORDS));
+    let is_other = is_among(last, OTHER_WORDS) || (!is_system && has("user human"));
+    if is_other || (has("install installation setup shell") && last.starts_with("instr")) {
         Naming::Against
     } else if is_system || matches!(last, "systemprompt" | "sysprompt" | "backstory") {
         Naming::System
-    } else if has(&["instruction", "instructions"])
+    } else if has("instruction instructions")
         || matches!(last, "system" | "preamble" | "persona" | "role")
     {
         Naming::Instructions

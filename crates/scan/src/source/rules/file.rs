@@ -14,8 +14,8 @@ use super::set::Check;
 use super::verdict::{finding, quoted};
 use crate::source::project::Project;
 use crate::source::syntax::Source;
-use crate::source::tools::has_word;
 use crate::source::tree::{Item, Kind, Language, Module};
+use crate::words::has_word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
@@ -107,7 +107,7 @@ fn ast_matches<'m>(shape: &Shape, source: &Source, module: &'m Module) -> Result
 
 /// Comments and sentences do not count: "no auth yet" is no authentication.
 fn names_any(module: &Module, words: &[String]) -> bool {
-    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    let words = words.join(" ");
     let is_name = |item: &Item| !item.is(Kind::Text) || !item.name().contains(' ');
     !words.is_empty() && module.root().all().filter(is_name).any(|i| has_word(i.name(), &words))
 }

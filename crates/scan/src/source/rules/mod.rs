@@ -116,8 +116,7 @@ fn follow_flows(context: &Context, starts: BTreeSet<&str>) -> (Vec<Finding>, Vec
     let follow = |name| {
         let module = context.project.module(name)?;
         let outcome = flow::follow(context, module);
-        let reason = "too intricate to follow every value through".to_owned();
-        let gap = Skipped { file: module.file.clone(), reason, routine: false };
+        let gap = Skipped::gap(name, "too intricate to follow every value through");
         Some((verdict::judge_all(context, &outcome.hits), outcome.gave_up.then_some(gap)))
     };
     let (findings, gaps): (Vec<_>, Vec<_>) = starts.into_par_iter().filter_map(follow).unzip();

@@ -1,14 +1,12 @@
 //! Runs a rule on the samples that it carries.
 
-use std::path::PathBuf;
-
 use abatis_core::{Error, Result, Severity};
 
 use super::format::Sample;
 use super::set::Check;
 use super::{Reader, Review, RuleSet};
 use crate::source::tools::Expected;
-use crate::walk::{File, Folder, with_workers};
+use crate::walk::{Folder, with_workers};
 
 pub fn run(rules: &RuleSet, check: &Check) -> Result<()> {
     let (fires, quiet) = (&check.logic.fires, &check.logic.quiet);
@@ -46,8 +44,7 @@ fn worst(rules: &RuleSet, check: &Check, name: &str, text: &str) -> Result<Optio
 
 /// Reviews a folder that holds only this text.
 pub fn review_text(rules: &RuleSet, name: &str, text: &str) -> Result<Review> {
-    let file = File { path: PathBuf::new(), name: name.to_owned(), linked: false };
-    let folder = Folder { root: PathBuf::new(), files: vec![file], skipped: Vec::new() };
+    let folder = Folder::holding(name);
     let reader = Reader::new(&folder, rules);
     let read = with_workers(|| reader.read(&folder.files[0], text))?;
     Ok(reader.finish(vec![read], &Expected::default()))

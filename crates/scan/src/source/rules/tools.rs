@@ -12,14 +12,15 @@ use super::names::{declared_type, resolve};
 use super::verdict::finding;
 use crate::config::text::{Role, review};
 use crate::source::project::Project;
-use crate::source::tools::{Declared, Inventory, has_word};
+use crate::source::tools::{Declared, Inventory};
 use crate::source::tree::{Item, Kind};
 use crate::source::value::evaluate;
+use crate::words::{has_word, is_among};
 
-const NOT_TEXT: &[&str] = &["int", "integer", "float", "number", "bool", "boolean", "uuid", "date"];
-const TEXT: &[&str] = &["str", "string", "any", "dict"];
+const NOT_TEXT: &str = "int integer float number bool boolean uuid date";
+const TEXT: &str = "str string any dict";
 const LIMITS: &[&str] = &["Literal[", ".enum(", ".nativeEnum(", ".regex(", ".uuid(", "pattern="];
-const VALIDATES: &[&str] = &["validate", "validator", "refine", "sanitize"];
+const VALIDATES: &str = "validate validator refine sanitize";
 
 pub struct Tools<'a> {
     project: &'a Project<'a>,
@@ -99,7 +100,7 @@ impl<'a> Tools<'a> {
         let value = declaration.value().map(|value| resolve(self.project, value));
         if let Some(schema) = value.filter(|value| value.is(Kind::Object)) {
             let kind = schema.field(&["type"]).map_or("", Item::name);
-            return schema.field(&["enum", "pattern"]).is_some() || NOT_TEXT.contains(&kind);
+            return schema.field(&["enum", "pattern"]).is_some() || is_among(kind, NOT_TEXT);
         }
         let written = declared_type(declaration).unwrap_or(declaration.source());
         let written = written.trim_start_matches(declaration.name());

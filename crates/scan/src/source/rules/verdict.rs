@@ -7,9 +7,9 @@ use abatis_core::text::shorten;
 use abatis_core::{Confidence, Finding, Place, Rule, Severity};
 
 use super::flow::{Context, Form, Hit, Route, promises_check};
-use crate::source::syntax::is_unshipped;
-use crate::source::tools::has_word;
+use crate::paths::is_unshipped;
 use crate::source::tree::Item;
+use crate::words::has_word;
 
 const QUOTED_CHARS: usize = 80;
 /// Past this many helpers, a check that was not seen is as likely as none.
@@ -78,7 +78,7 @@ fn allowance(
     argument: &str,
 ) -> (Severity, &'static str) {
     let sink = &context.rules.sinks[hit.sink];
-    let jobs: Vec<_> = sink.jobs.iter().map(String::as_str).collect();
+    let jobs = sink.jobs.join(" ");
     let is_whole = hit.trace.form < Form::Embedded;
     let is_argument = hit.source == context.rules.tool_argument();
     let tool_says_so = tool.is_some_and(|tool| has_word(context.tools.name(tool), &jobs));

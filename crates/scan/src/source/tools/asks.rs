@@ -1,36 +1,18 @@
 //! Code that asks a person, and whether a refusal really stops what follows.
 
-use super::vocabulary::has_word;
 use crate::source::project::Project;
-use crate::source::tree::{Item, Kind, snake_case};
+use crate::source::tree::{Item, Kind};
+use crate::words::{has_word, snake_case};
 
 const MAX_DEPTH: usize = 2;
 /// A longer function does too much else to count as a way of asking.
 const MAX_HELPER_BYTES: usize = 6_000;
-const APPROVAL: &[&str] = &["approval", "confirmation", "hitl"];
-const ASKING: &[&str] = &[
-    "on", "ask", "request", "get", "wait", "await", "require", "prompt", "obtain", "seek",
-    "ensure", "with", "human", "user",
-];
-const PHRASES: &[&str] = &[
-    "human_in_the_loop",
-    "human_review",
-    "human_input",
-    "get_user_input",
-    "ask_user",
-    "ask_human",
-    "prompt_user",
-    "user_confirm",
-    "user_approve",
-    "ask_permission",
-    "request_permission",
-    "confirm_with",
-    "confirm_action",
-    "confirm_tool",
-    "confirm_operation",
-    "approve_tool",
-    "approval_gate",
-];
+const APPROVAL: &str = "approval confirmation hitl";
+const ASKING: &str = "on ask request get wait await require prompt obtain seek ensure with \
+    human user";
+const PHRASES: &str = "human_in_the_loop human_review human_input get_user_input ask_user \
+    ask_human prompt_user user_confirm user_approve ask_permission request_permission \
+    confirm_with confirm_action confirm_tool confirm_operation approve_tool approval_gate";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Answer {
@@ -46,14 +28,14 @@ pub enum Answer {
 /// `needs_approval` are not.
 fn names_asking(name: &str) -> bool {
     let snake = snake_case(name);
-    let ends_so = APPROVAL.iter().any(|word| snake.ends_with(word));
-    PHRASES.iter().any(|phrase| snake.contains(phrase)) || (ends_so && has_word(name, ASKING))
+    let ends_so = APPROVAL.split(' ').any(|word| snake.ends_with(word));
+    PHRASES.split(' ').any(|phrase| snake.contains(phrase)) || (ends_so && has_word(name, ASKING))
 }
 
 /// Whether a decorator or wrapper is named for putting an approval around a tool.
 pub fn names_approval(name: &str) -> bool {
     names_asking(name)
-        || (has_word(name, APPROVAL) && has_word(name, &["required", "requires", "needs", "wrap"]))
+        || (has_word(name, APPROVAL) && has_word(name, "required requires needs wrap"))
 }
 
 /// Whether `call` itself puts a question to a person.
@@ -132,10 +114,7 @@ fn judge<'a>(project: &'a Project, ask: Item<'a>, acts: &[Item<'a>], depth: usiz
     }
     let raises = match helper {
         Some(helper) => helper.all().any(|item| item.is(Kind::Raise) || is_exit(item)),
-        None => {
-            ask.field(&["abort"]).is_some()
-                || has_word(ask.name(), &["require", "ensure", "assert"])
-        }
+        None => ask.field(&["abort"]).is_some() || has_word(ask.name(), "require ensure assert"),
     };
     if !raises && !is_used(ask, scope, &acts) {
         return Answer::Ignored;
@@ -147,7 +126,7 @@ fn judge<'a>(project: &'a Project, ask: Item<'a>, acts: &[Item<'a>], depth: usiz
 
 /// `confirm_and_run(…, execute_fn=write)`.
 fn is_handed_the_act<'a>(project: &'a Project, ask: Item<'a>) -> bool {
-    let mut acts = ask.fields().filter(|f| has_word(f.name(), &["execute", "run", "action"]));
+    let mut acts = ask.fields().filter(|f| has_word(f.name(), "execute run action"));
     acts.any(|field| project.resolve(field).is(Kind::Function))
 }
 

@@ -1,87 +1,21 @@
 //! The effect of one call.
 
 use super::EffectKind::{self, *};
-use super::vocabulary::{self, Verb, has_word, words};
+use super::vocabulary::{self, Verb};
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind};
 use crate::source::value::evaluate;
+use crate::words::{has_word, is_among, words_of};
 
 /// A receiver with one of these in its name stands for something outside the program.
-const REMOTE: &[&str] = &[
-    "client",
-    "api",
-    "service",
-    "sdk",
-    "db",
-    "database",
-    "table",
-    "collection",
-    "prisma",
-    "supabase",
-    "repo",
-    "session",
-    "conn",
-    "connection",
-    "s3",
-    "bucket",
-    "redis",
-    "gmail",
-    "calendar",
-    "drive",
-    "slack",
-    "github",
-    "octokit",
-    "stripe",
-    "notion",
-    "jira",
-    "smtp",
-    "mailer",
-    "bot",
-    "container",
-    "objects",
-];
+const REMOTE: &str = "client api service sdk db database table collection prisma supabase \
+    repo session conn connection s3 bucket redis gmail calendar drive slack github octokit \
+    stripe notion jira smtp mailer bot container objects";
 /// `create_client` and the like make a value and no more.
-const VALUES: &[&str] = &[
-    "client",
-    "element",
-    "hash",
-    "hmac",
-    "interface",
-    "server",
-    "agent",
-    "engine",
-    "model",
-    "error",
-    "response",
-    "result",
-    "context",
-    "logger",
-    "listener",
-    "timeout",
-    "interval",
-    "state",
-    "header",
-    "headers",
-    "argument",
-    "object",
-    "url",
-    "stream",
-    "transport",
-    "connection",
-    "session",
-    "handler",
-    "prefix",
-    "suffix",
-    "all",
-    "notification",
-    "request",
-    "progress",
-    "executor",
-    "loop",
-    "thread",
-    "log",
-    "logging",
-];
+const VALUES: &str = "client element hash hmac interface server agent engine model error \
+    response result context logger listener timeout interval state header headers argument \
+    object url stream transport connection session handler prefix suffix all notification \
+    request progress executor loop thread log logging";
 
 /// `is_opaque` says that the callee's code is not in the project.
 pub fn effect<'a>(project: &'a Project, call: Item<'a>, is_opaque: bool) -> Option<EffectKind> {
@@ -114,8 +48,7 @@ fn library_path<'a>(project: &'a Project, call: Item<'a>) -> String {
 
 fn is_web_request(path: &str) -> bool {
     path.ends_with("fetch") && !path.contains('.')
-        || has_word(path, &["http", "httpx", "client", "session", "node"])
-            && !path.contains("state")
+        || has_word(path, "http httpx client session node") && !path.contains("state")
 }
 
 fn opened<'a>(project: &'a Project, call: Item<'a>) -> EffectKind {
@@ -134,7 +67,7 @@ fn opened<'a>(project: &'a Project, call: Item<'a>) -> EffectKind {
 
 /// `fetch(url, {method: "POST"})`, `request("DELETE", url)` and the like.
 fn http_method<'a>(project: &'a Project, call: Item<'a>) -> Option<EffectKind> {
-    if !has_word(call.name(), &["fetch", "request", "axios", "api", "http", "call", "got", "ky"]) {
+    if !has_word(call.name(), "fetch request axios api http call got ky") {
         return None;
     }
     let mut given = call.field(&["method"]).into_iter().chain(call.arguments().take(2));
@@ -156,22 +89,19 @@ fn http_method<'a>(project: &'a Project, call: Item<'a>) -> Option<EffectKind> {
 }
 
 fn sql<'a>(project: &'a Project, call: Item<'a>) -> Option<EffectKind> {
-    const RUNS: &[&str] =
-        &["execute", "executemany", "exec", "query", "run", "prepare", "sql", "text", "raw"];
-    const WRITES: &[&str] =
-        &["INSERT", "UPDATE", "DELETE", "DROP", "ALTER", "TRUNCATE", "MERGE", "GRANT"];
-    let statement = call.arguments().next().filter(|_| RUNS.contains(&call.name()))?;
+    const RUNS: &str = "execute executemany exec query run prepare sql text raw";
+    const WRITES: &str = "INSERT UPDATE DELETE DROP ALTER TRUNCATE MERGE GRANT";
+    let statement = call.arguments().next().filter(|_| is_among(call.name(), RUNS))?;
     let Some(written) = evaluate(project, statement) else {
         // Whatever statement the caller chose.
-        let on_database =
-            has_word(&call.path(), &["cursor", "cur", "conn", "connection", "db", "pool"]);
+        let on_database = has_word(&call.path(), "cursor cur conn connection db pool");
         let is_given = matches!(project.resolve(statement).kind(), Kind::Param | Kind::Member);
         return (on_database && is_given).then_some(Sql);
     };
     let mut opening = written.text.split_whitespace().map(str::to_uppercase);
     match opening.next()?.as_str() {
         "SELECT" | "WITH" => Some(DatabaseRead),
-        first => (WRITES.contains(&first)
+        first => (is_among(first, WRITES)
             && opening.any(|w| matches!(&*w, "INTO" | "SET" | "FROM" | "TABLE" | "ON")))
         .then_some(DatabaseWrite),
     }
@@ -179,17 +109,15 @@ fn sql<'a>(project: &'a Project, call: Item<'a>) -> Option<EffectKind> {
 
 /// A library's method that says what it does, such as `jira.delete_issue`.
 fn by_verb(call: Item) -> Option<EffectKind> {
-    const CHANGES: &[&str] =
-        &["create", "update", "insert", "upload", "cancel", "modify", "submit", "archive", "put"];
+    const CHANGES: &str = "create update insert upload cancel modify submit archive put";
     let receiver = call.receiver()?.path();
-    let said = words(call.name());
-    let acts = CHANGES.contains(&&*said[0])
+    let said = words_of(call.name());
+    let acts = is_among(&said[0], CHANGES)
         || (vocabulary::verb(&said[0]) == Some(Verb::Grave)
             && !matches!(&*said[0], "push" | "merge" | "drop" | "swap" | "truncate"));
-    let is_remote =
-        has_word(&receiver, REMOTE) && !has_word(&receiver, &["state", "headers", "map", "cache"]);
+    let is_remote = has_word(&receiver, REMOTE) && !has_word(&receiver, "state headers map cache");
     let has_object =
         said.len() > 1 && !matches!(&*said[0], "create" | "update" | "insert" | "remove" | "put");
-    let makes_value = said[1..].iter().any(|word| VALUES.contains(&&**word));
+    let makes_value = said[1..].iter().any(|word| is_among(word, VALUES));
     (acts && !makes_value && (is_remote || has_object)).then_some(ServiceWrite)
 }

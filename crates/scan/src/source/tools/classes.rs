@@ -2,32 +2,14 @@
 
 use super::declared::{Declared, Form, fixed_name};
 use super::shapes::is_candidate;
-use super::vocabulary::has_word;
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind};
+use crate::words::{has_word, is_among};
 
 const MAX_BASES: usize = 8;
 
-const RUN_METHODS: &[&str] = &[
-    "_run",
-    "_arun",
-    "run",
-    "arun",
-    "run_async",
-    "execute",
-    "_execute",
-    "__call__",
-    "_call",
-    "call",
-    "forward",
-    "invoke",
-    "_invoke",
-    "handle",
-    "handler",
-    "apply",
-    "run_tool",
-    "execute_tool",
-];
+const RUN_METHODS: &str = "_run _arun run arun run_async execute _execute __call__ _call call \
+    forward invoke _invoke handle handler apply run_tool execute_tool";
 
 /// A field of a call or an object, or an attribute of a class.
 pub fn setting<'a>(holder: Item<'a>, keys: &[&str]) -> Option<Item<'a>> {
@@ -82,7 +64,7 @@ pub fn adopt_class(tool: &mut Declared) {
     if let Some(class) = tool
         .at
         .inside(Kind::Class)
-        .filter(|class| has_word(class.name(), &["tool", "function"]))
+        .filter(|class| has_word(class.name(), "tool function"))
         .filter(is_single)
     {
         tool.options.push(class);
@@ -92,7 +74,7 @@ pub fn adopt_class(tool: &mut Declared) {
 
 fn run_methods(class: Item<'_>) -> impl Iterator<Item = Item<'_>> {
     let members = class.children().last().into_iter().flat_map(Item::children);
-    members.filter(|member| RUN_METHODS.contains(&member.name()))
+    members.filter(|member| is_among(member.name(), RUN_METHODS))
 }
 
 pub fn class<'a>(project: &'a Project, class: Item<'a>) -> Option<Declared<'a>> {
@@ -104,7 +86,7 @@ pub fn class<'a>(project: &'a Project, class: Item<'a>) -> Option<Declared<'a>> 
     let mut tool = Declared { options: vec![class], ..Declared::new("", class, Form::Class) };
     let mut runs = line.iter().map(|class| run_methods(*class).collect::<Vec<_>>());
     tool.handlers = runs.find(|methods| !methods.is_empty()).unwrap_or_default();
-    let is_base = has_word(class.name(), &["base", "abstract"]) || class.name().starts_with('_');
+    let is_base = has_word(class.name(), "base abstract") || class.name().starts_with('_');
     let is_described = tool.option(&["description"]).is_some();
     tool.name = match tool.option(&["name", "Name", "NAME", "tool_name"]) {
         Some(name) => fixed_name(project, name)?,

@@ -2,10 +2,11 @@
 
 use super::declared::{Declared, Form};
 use super::effects::{self, Act};
-use super::vocabulary::{self, Verb, has_word};
+use super::vocabulary::{self, Verb};
 use super::{Effect, EffectKind};
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind};
+use crate::words::{has_word, words_of};
 
 /// Past this many helpers, a tool that says it reads is believed.
 const READER_DEPTH: usize = 2;
@@ -33,7 +34,7 @@ impl<'a> Conduct<'a> {
                 from: tool.at,
                 depth: 0,
                 is_direct: is_known && matches!(kind, EffectKind::Shell | EffectKind::Code),
-                is_fixed: !has_word(&tool.name, &["fetch", "scrape", "requests"])
+                is_fixed: !has_word(&tool.name, "fetch scrape requests")
                     && kind == EffectKind::NetworkRead,
             };
             let acts: Vec<_> = vocabulary::ready_made(&tool.name).map(act).into_iter().collect();
@@ -41,8 +42,7 @@ impl<'a> Conduct<'a> {
             return Self { acts, verb, read_only, destructive };
         }
         let verb = vocabulary::verb_of_name(&tool.name).or_else(|| {
-            let has_verb =
-                vocabulary::words(&tool.name).iter().any(|word| vocabulary::verb(word).is_some());
+            let has_verb = words_of(&tool.name).iter().any(|word| vocabulary::verb(word).is_some());
             vocabulary::verb_of_description(&tool.description(project)).filter(|_| !has_verb)
         });
         let said = verb.as_ref().map(|(verb, _)| *verb);
@@ -105,10 +105,8 @@ fn call_name(act: &Act) -> String {
 
 /// An act as it counts for this tool. Searches are sent by POST, and `git status` is a command.
 fn counted<'a>(act: Act<'a>, reads: bool, said: Option<Verb>) -> Option<Act<'a>> {
-    let is_post = !has_word(act.call.source(), &["put", "patch", "delete"]);
-    let queries = || {
-        has_word(act.call.source(), &["search", "query", "graphql", "completions", "embeddings"])
-    };
+    let is_post = !has_word(act.call.source(), "put patch delete");
+    let queries = || has_word(act.call.source(), "search query graphql completions embeddings");
     let is_grave =
         vocabulary::verb_of_name(act.call.name()).is_some_and(|(verb, _)| verb == Verb::Grave);
     let is_transport = act.call.name().starts_with("send");

@@ -6,17 +6,17 @@ use std::collections::HashSet;
 
 use super::asks::{self, Answer};
 use super::gates::kind_of;
-use super::vocabulary::{Verb, has_word, verb_of_name};
+use super::vocabulary::{Verb, verb_of_name};
 use super::{Gate, GateKind};
 use crate::source::project::Project;
-use crate::source::tree::{Item, Kind, snake_case};
+use crate::source::tree::{Item, Kind};
+use crate::words::{has_word, snake_case};
 
 /// How code that runs any tool speaks of the call.
 const CALL_WORDS: &[&str] =
     &["tool_call", "tool_name", "tool_use", "function_call", "function_name", "tool_input"];
 /// A list with one of these in its name holds the tools that need no approval.
-const EXEMPT: &[&str] =
-    &["safe", "auto", "readonly", "read", "exempt", "skip", "whitelist", "allowlist"];
+const EXEMPT: &str = "safe auto readonly read exempt skip whitelist allowlist";
 const MAX_DECIDERS: usize = 12;
 const YES_OR_NO: &[&str] = &["y/n", "yes", "approv", "allow", "confirm", "proceed"];
 const HOOKS: &[&str] = &["before_tool", "pre_tool", "human_review", "review_tool"];
@@ -54,16 +54,11 @@ pub fn asks_about_calls(item: Item) -> bool {
 /// Whether `call` runs a tool that is chosen at run time.
 fn runs_tool(call: Item) -> bool {
     let path = call.path();
-    let runs = has_word(
-        call.name(),
-        &["invoke", "ainvoke", "execute", "run", "call", "dispatch", "handler"],
-    );
+    let runs = has_word(call.name(), "invoke ainvoke execute run call dispatch handler");
     let by_table = call.child(0).is_some_and(|callee| callee.is(Kind::Index));
     let by_variable = call.child(0).is_some_and(|callee| callee.is(Kind::Name))
         && call.arguments().any(|a| a.is(Kind::Spread));
-    by_table
-        || by_variable
-        || (runs && has_word(&path, &["tool", "tools", "function", "handler", "invocation"]))
+    by_table || by_variable || (runs && has_word(&path, "tool tools function handler invocation"))
 }
 
 impl<'a> Dispatcher<'a> {
@@ -119,7 +114,7 @@ fn hinted<'a>(
         ask.ancestors().take_while(|outer| *outer != function).filter(|outer| outer.is(Kind::If));
     let mut code: Vec<_> =
         branches.filter_map(|branch| branch.child(0)).filter(|test| !test.contains(ask)).collect();
-    if code.iter().all(|test| has_word(test.source(), &["type", "calls", "reason", "isinstance"])) {
+    if code.iter().all(|test| has_word(test.source(), "type calls reason isinstance")) {
         return None;
     }
     for next in 0..MAX_DECIDERS {

@@ -4,49 +4,21 @@ use std::collections::{HashSet, VecDeque};
 
 use super::EffectKind::{self, *};
 use super::calls::effect;
-use super::vocabulary::has_word;
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind, Language};
 use crate::source::value::evaluate;
+use crate::words::{has_word, is_among};
 
 const MAX_DEPTH: usize = 5;
 const MAX_ORIGINS: usize = 12;
 const MAX_FUNCTIONS: usize = 120;
 
 /// What a program does for its own upkeep is not what the model asked for.
-const UPKEEP: &[&str] = &[
-    "log",
-    "logger",
-    "logging",
-    "cache",
-    "cached",
-    "telemetry",
-    "analytics",
-    "metrics",
-    "track",
-    "capture",
-    "trace",
-    "span",
-    "auth",
-    "oauth",
-    "authenticate",
-    "token",
-    "tokens",
-    "credentials",
-    "login",
-    "init",
-    "initialize",
-    "ensure",
-    "cleanup",
-    "temp",
-    "tmp",
-    "tempfile",
-    "progress",
-    "debug",
-];
+const UPKEEP: &str = "log logger logging cache cached telemetry analytics metrics track \
+    capture trace span auth oauth authenticate token tokens credentials login init initialize \
+    ensure cleanup temp tmp tempfile progress debug";
 /// Calls that give back what they are given, in another form.
-const TIDIES: &[&str] =
-    &["Path", "abspath", "expanduser", "get", "resolve", "split", "str", "strip", "trim"];
+const TIDIES: &str = "Path abspath expanduser get resolve split str strip trim";
 
 /// One call with an effect.
 #[derive(Clone, Copy)]
@@ -151,7 +123,7 @@ fn is_upkeep<'a>(project: &'a Project, kind: EffectKind, call: Item<'a>) -> bool
     let is_scratch = |origin: Item| {
         origin
             .all_of(Kind::Call)
-            .any(|call| has_word(call.name(), &["temporary", "mkstemp", "mkdtemp", "tmpdir"]))
+            .any(|call| has_word(call.name(), "temporary mkstemp mkdtemp tmpdir"))
     };
     target.all().any(|part| !part.is(Kind::Text) && has_word(part.name(), UPKEEP))
         || origins(project, target).into_iter().any(is_scratch)
@@ -178,7 +150,7 @@ fn is_direct<'a>(project: &'a Project, call: Item<'a>, callers: &[Item<'a>]) -> 
         let inner = match value.kind() {
             Kind::Param => return !matches!(value.name(), "self" | "ctx" | "context"),
             Kind::Member => value.child(0),
-            Kind::Call if TIDIES.contains(&value.name()) && value.arguments().count() < 2 => {
+            Kind::Call if is_among(value.name(), TIDIES) && value.arguments().count() < 2 => {
                 let is_method = matches!(value.name(), "get" | "strip" | "trim");
                 value.arguments().next().filter(|_| !is_method).or(value.receiver())
             }

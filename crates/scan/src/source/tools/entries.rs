@@ -3,9 +3,10 @@
 use super::asks;
 use super::declared::{Declared, Form};
 use super::registry::Registry;
-use super::vocabulary::{self, has_word};
+use super::vocabulary::{self};
 use crate::source::project::binding;
 use crate::source::tree::{Item, Kind, Language};
+use crate::words::{has_word, is_among};
 
 pub const LIST_KEYS: &[&str] = &[
     "tools",
@@ -34,17 +35,8 @@ const TAKES_LIST: &[(&str, usize)] = &[
     ("create_openai_tools_agent", 1),
 ];
 /// Methods whose result holds the tools of what they are called on.
-const KEEPS_TOOLS: &[&str] = &[
-    "map",
-    "filter",
-    "concat",
-    "values",
-    "copy",
-    "approval_required",
-    "to_params",
-    "to_param",
-    "to_dict",
-];
+const KEEPS_TOOLS: &str = "map filter concat values copy approval_required to_params to_param \
+    to_dict";
 
 pub enum Meaning<'a> {
     /// More entries to read.
@@ -93,7 +85,7 @@ pub fn is_claude_options(item: Item) -> bool {
 
 /// Whether a site runs a model, as against passing a list along.
 pub fn is_agent(site: Item) -> bool {
-    has_word(site.name(), &["agent", "bind"])
+    has_word(site.name(), "agent bind")
         || is_claude_options(site)
         || site.field(&["model", "llm", "messages"]).is_some()
 }
@@ -214,10 +206,10 @@ fn call<'a>(registry: &Registry<'a, '_>, call: Item<'a>, is_entry: bool) -> Mean
         first.is_some_and(|found| project.resolve(found).is(Kind::Import))
     };
     let is_single =
-        is_ready_made(name) || (name.starts_with(char::is_uppercase) && !has_word(name, &["mcp"]));
+        is_ready_made(name) || (name.starts_with(char::is_uppercase) && !has_word(name, "mcp"));
     Meaning::Parts(match (callee, name) {
         (_, "list" | "values" | "tuple" | "sorted") if !given.is_empty() => given,
-        _ if KEEPS_TOOLS.contains(&name) => call.receiver().into_iter().chain(tools).collect(),
+        _ if is_among(name, KEEPS_TOOLS) => call.receiver().into_iter().chain(tools).collect(),
         _ if asks::names_approval(name) => given,
         (Some(function), _) => function.returns().chain(tools).collect(),
         _ if lists(call).next().is_some() => lists(call).collect(),

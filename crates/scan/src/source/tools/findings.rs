@@ -7,32 +7,18 @@ use abatis_core::{Catalog, Confidence, Finding, Place, Severity};
 use super::conduct::{Conduct, describe};
 use super::effects::Act;
 use super::expected::{Asks, Expected};
-use super::vocabulary::{Verb, has_word, verb_of_name};
+use super::vocabulary::{Verb, verb_of_name};
 use super::{Agent, EffectKind, GateKind, Tool, framework};
-use crate::source::syntax::is_unshipped;
-use crate::source::tree::{Item, Kind, snake_case};
+use crate::paths::is_unshipped;
+use crate::source::tree::{Item, Kind};
+use crate::words::{has_word, snake_case};
 
 /// Past this many helpers, a harm is too far off to be sure that the model steers it.
 const GRAVE_DEPTH: usize = 2;
-const FILE_WORDS: &[&str] =
-    &["file", "files", "filename", "filepath", "path", "dir", "directory", "folder", "patch"];
+const FILE_WORDS: &str = "file files filename filepath path dir directory folder patch";
 /// Words in the name of something that may confine an act or ask about it.
-const CHECK_WORDS: &[&str] = &[
-    "allowed",
-    "allowlist",
-    "whitelist",
-    "validate",
-    "sanitize",
-    "safe",
-    "relative",
-    "commonpath",
-    "consent",
-    "approval",
-    "approved",
-    "permission",
-    "permissions",
-    "sandbox",
-];
+const CHECK_WORDS: &str = "allowed allowlist whitelist validate sanitize safe relative commonpath \
+    consent approval approved permission permissions sandbox";
 
 pub static RULES: LazyLock<Catalog> = LazyLock::new(|| {
     Catalog::built_in(include_str!("../../../../../security_doc/rules/tools.yaml"))
@@ -60,7 +46,7 @@ fn may_be_checked(act: &Act) -> bool {
 fn deletes(act: &Act) -> bool {
     let opening = abatis_core::text::shorten(act.call.source(), 80);
     act.kind == EffectKind::FileDelete
-        || (act.kind.is_consequential() && has_word(&opening, &["delete", "drop", "truncate"]))
+        || (act.kind.is_consequential() && has_word(&opening, "delete drop truncate"))
 }
 
 /// A finding of `rule`, no worse than `at_most`. Sample code is never high.
@@ -101,36 +87,21 @@ impl Case<'_, '_> {
     fn is_contained(&self, act: &Act) -> bool {
         let written =
             if self.tool.ready_made { act.call.source().to_owned() } else { act.call.path() };
-        has_word(
-            &written,
-            &[
-                "sandbox",
-                "sbx",
-                "container",
-                "environment",
-                "interpreter",
-                "execution",
-                "e2b",
-                "box",
-            ],
-        )
+        has_word(&written, "sandbox sbx container environment interpreter execution e2b box")
     }
 
     fn is_lasting(&self, act: &Act) -> bool {
         let said = self.conduct.verb.as_ref().map(|(verb, _)| *verb);
-        let says_it_runs =
-            has_word(&self.tool.name, &["bash", "shell", "command", "terminal", "python", "code"]);
-        let is_output = has_word(
-            &self.tool.name,
-            &["report", "memory", "note", "notes", "chart", "image", "screenshot"],
-        );
+        let says_it_runs = has_word(&self.tool.name, "bash shell command terminal python code");
+        let is_output =
+            has_word(&self.tool.name, "report memory note notes chart image screenshot");
         // A tool that is given no path keeps the program's own files.
         let names_file = act.is_direct || has_word(&self.tool.name, FILE_WORDS);
         match act.kind {
             // A reader mostly deletes its own scratch files, and runs a fixed program through a wrapper.
             EffectKind::FileDelete if said == Some(Verb::Reading) => false,
             EffectKind::Shell
-                if said == Some(Verb::Reading) && has_word(act.call.name(), &["command"]) =>
+                if said == Some(Verb::Reading) && has_word(act.call.name(), "command") =>
             {
                 false
             }

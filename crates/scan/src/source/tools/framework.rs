@@ -1,8 +1,8 @@
 //! Which framework a tool is written for.
 
 use super::declared::{Declared, Form};
-use super::vocabulary::has_word;
 use crate::source::tree::{Item, Kind};
+use crate::words::has_word;
 
 pub const MCP: &str = "mcp";
 pub const VERCEL_AI: &str = "vercel-ai";
@@ -60,7 +60,7 @@ pub fn of<'a>(tool: &Declared<'a>, used_at: impl Iterator<Item = Item<'a>>) -> &
         let mut modules = tool.at.module.root().all_of(Kind::Import).filter_map(|i| i.child(0));
         tool.owner.is_some()
             && tool.option(&["inputSchema"]).is_some()
-            && modules.any(|m| has_word(m.name(), &["mcp"]) && !has_word(m.name(), &["client"]))
+            && modules.any(|m| has_word(m.name(), "mcp") && !has_word(m.name(), "client"))
     };
     let is_raw = tool.form == Form::Schema && !has_mcp_keys;
     by_maker
@@ -71,6 +71,6 @@ pub fn of<'a>(tool: &Declared<'a>, used_at: impl Iterator<Item = Item<'a>>) -> &
                 .find_map(by_file)
                 .filter(|name| !is_raw || *name != "langchain")
         })
-        .or((has_word(&tool.at.module.file, &["mcp"]) || on_own_wrapper()).then_some(MCP))
+        .or((has_word(&tool.at.module.file, "mcp") || on_own_wrapper()).then_some(MCP))
         .unwrap_or(if is_raw { "schema" } else { "other" })
 }

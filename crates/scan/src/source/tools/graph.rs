@@ -1,8 +1,8 @@
 //! LangGraph graphs that pause before some of their nodes.
 
-use super::vocabulary::has_word;
 use crate::source::project::Project;
-use crate::source::tree::{Item, Kind, Module, snake_case};
+use crate::source::tree::{Item, Kind, Module};
+use crate::words::{has_word, snake_case};
 
 pub const INTERRUPT_BEFORE: &[&str] = &["interrupt_before", "interruptBefore"];
 
@@ -44,9 +44,9 @@ impl<'a> Graph<'a> {
 
     /// The setting that pauses the graph before all of these `runners`.
     pub fn pause_before(&self, runners: &[&str]) -> Option<Item<'a>> {
-        let is_review = |stop: &&str| has_word(stop, &["human", "review", "approval", "approve"]);
+        let is_review = |stop: &&str| has_word(stop, "human review approval approve");
         let is_own_runner = |stop: &&str| {
-            has_word(stop, &["tool", "tools", "action", "actions", "execute"])
+            has_word(stop, "tool tools action actions execute")
                 && self.nodes.iter().all(|(name, tools)| name != stop || tools.is_empty())
         };
         let holds = match runners {

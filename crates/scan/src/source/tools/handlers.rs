@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use aho_corasick::AhoCorasick;
 
 use super::declared::Declared;
-use super::vocabulary::has_word;
-use crate::source::project::{Project, shared_depth};
-use crate::source::syntax::{self, is_test};
-use crate::source::tree::{Item, Kind, Module, snake_case};
+use crate::paths::{is_test, shared_depth};
+use crate::source::project::Project;
+use crate::source::syntax::{self};
+use crate::source::tree::{Item, Kind, Module};
+use crate::words::{has_word, snake_case};
 
 /// How surely a piece of code is the handler: lower is surer.
 type Rank = u8;
@@ -79,8 +80,7 @@ fn handles<'a>(project: &'a Project, item: Item<'a>) -> Vec<(String, Rank, Item<
         }
         Kind::If => {
             let tests = item.child(0).into_iter().flat_map(|test| test.all_of(Kind::Binary));
-            let on_name =
-                |test: &Item| has_word(test.source(), &["name", "tool", "function", "fn"]);
+            let on_name = |test: &Item| has_word(test.source(), "name tool function fn");
             let tests = tests.filter(|test| test.name() == "==").filter(on_name);
             labelled(tests.flat_map(Item::children).collect(), item.child(1))
         }

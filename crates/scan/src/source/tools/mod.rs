@@ -32,12 +32,13 @@ pub(crate) use self::declared::Declared;
 pub use self::expected::{Asks, Expected};
 pub(crate) use self::findings::RULES;
 pub use self::inventory::*;
-pub(crate) use self::vocabulary::has_word;
+
 use super::project::Project;
-use super::syntax::is_test;
 use super::tree::{Language, Module};
 use super::unread;
+use crate::paths::is_test;
 use crate::walk::{File, Folder, with_workers};
+use crate::words::has_word;
 
 /// Code without one of these declares no tool, hands none over and oversees none.
 static CODE_CUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -82,10 +83,7 @@ impl<'f> Collector<'f> {
         let may_hold = |language: Language| {
             language.is_code()
                 || (matches!(language, Language::Json | Language::Yaml)
-                    && vocabulary::has_word(
-                        &file.name,
-                        &["tool", "tools", "function", "functions", "assistant", "agent"],
-                    ))
+                    && has_word(&file.name, "tool tools function functions assistant agent"))
         };
         !file.linked && !is_test(&file.name) && Language::of(file).is_some_and(may_hold)
     }

@@ -10,9 +10,10 @@ use super::graph::{Graph, INTERRUPT_BEFORE};
 use super::registry::{Registry, Site};
 
 use super::{Gate, GateKind, asks};
+use crate::paths::is_sample;
 use crate::source::project::Project;
-use crate::source::syntax::is_sample;
-use crate::source::tree::{Item, Kind, Module, snake_case};
+use crate::source::tree::{Item, Kind, Module};
+use crate::words::snake_case;
 
 const INTERRUPT_ON: &[&str] = &["interrupt_on", "interruptOn", "interrupt_config"];
 

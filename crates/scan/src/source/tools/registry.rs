@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::declared::{self, Declared, Form};
 use super::entries::{self, LIST_KEYS, Meaning, added_later, is_agent, is_named_list, lists};
 use super::shapes::is_candidate;
-use super::vocabulary::has_word;
 use super::{Unresolved, asks};
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind, Language, Module};
+use crate::words::has_word;
 
 const MAX_DEPTH: usize = 12;
 const REMOTE: &str = "the tools of an MCP server";
@@ -193,8 +193,7 @@ impl<'a, 'f> Registry<'a, 'f> {
                 found.extend(self.twin(&tool).or_else(|| self.declare(tool.at, tool)))
             }
             Meaning::Unknown if found.is_empty() && is_agent(site) => {
-                let is_remote =
-                    has_word(entry.source(), &["mcp"]) || has_word(item.name(), &["mcp"]);
+                let is_remote = has_word(entry.source(), "mcp") || has_word(item.name(), "mcp");
                 self.give_up(entry, if is_remote { REMOTE } else { DYNAMIC });
             }
             Meaning::Unknown => {}

@@ -1,8 +1,8 @@
 //! Which decorators, calls, objects and classes look like the declaration of a tool.
 
 use super::classes::bases;
-use super::vocabulary::{has_word, words};
 use crate::source::tree::{Item, Kind};
+use crate::words::{has_word, is_among, words_of};
 
 pub const SCHEMA_KEYS: &[&str] = &[
     "parameters",
@@ -15,11 +15,8 @@ pub const SCHEMA_KEYS: &[&str] = &[
     "parameter_definitions",
 ];
 /// A call or decorator with one of these uses a tool, or is about one.
-const USES: &[&str] = &[
-    "call", "get", "list", "find", "is", "has", "run", "execute", "invoke", "remove", "handle",
-    "on", "before", "after", "render", "format", "parse", "check", "log", "track", "update",
-    "disable", "mock",
-];
+const USES: &str = "call get list find is has run execute invoke remove handle on before \
+    after render format parse check log track update disable mock";
 
 /// Whether `item` has the shape of a declaration, going by its own file alone.
 pub fn is_candidate(item: Item) -> bool {
@@ -29,7 +26,7 @@ pub fn is_candidate(item: Item) -> bool {
         Kind::Object => is_schema(item),
         Kind::Class => {
             item.decorators().any(is_tool_decorator)
-                || bases(item).any(|base| has_word(base.name(), &["tool", "tools"]))
+                || bases(item).any(|base| has_word(base.name(), "tool tools"))
         }
         _ => false,
     }
@@ -37,7 +34,7 @@ pub fn is_candidate(item: Item) -> bool {
 
 fn names_tool(name: &str) -> bool {
     let is_tool = name.ends_with("ool") || name.ends_with("tool_plain");
-    is_tool && has_word(name, &["tool"]) && !USES.contains(&&*words(name)[0])
+    is_tool && has_word(name, "tool") && !is_among(&words_of(name)[0], USES)
 }
 
 pub fn is_tool_decorator(decorator: Item) -> bool {
@@ -49,9 +46,7 @@ pub fn is_tool_decorator(decorator: Item) -> bool {
     match decorator.name() {
         "kernel_function" | "ai_function" | "register_for_llm" | "ai_callable" => true,
         "action" => on_registry(),
-        name => {
-            names_tool(name) && !has_word(name, &["require", "requires", "with", "trace", "traced"])
-        }
+        name => names_tool(name) && !has_word(name, "require requires with trace traced"),
     }
 }
 
@@ -84,7 +79,7 @@ pub fn is_table_entry(object: Item) -> bool {
     let is_keyed = outer.next().is_some_and(|key| key.is(Kind::Field) && !key.name().is_empty());
     let code = || object.field(&["run", "execute", "handler", "fn", "func", "function"]);
     is_keyed
-        && outer.nth(1).is_some_and(|to| to.is(Kind::Assign) && has_word(to.name(), &["tools"]))
+        && outer.nth(1).is_some_and(|to| to.is(Kind::Assign) && has_word(to.name(), "tools"))
         && code().is_some_and(|code| matches!(code.kind(), Kind::Function | Kind::Name))
 }
 
@@ -107,8 +102,8 @@ fn is_schema(object: Item) -> bool {
     }
     let holder = object.ancestors().find(|outer| outer.is(Kind::Assign) || outer.is(Kind::Field));
     let among_tools = || {
-        has_word(&object.module.file, &["tool", "tools"])
-            || holder.is_some_and(|holder| has_word(holder.name(), &["tool", "tools"]))
+        has_word(&object.module.file, "tool tools")
+            || holder.is_some_and(|holder| has_word(holder.name(), "tool tools"))
     };
     let runs = has(&["execute", "handler"]);
     let takes_input = object.field(SCHEMA_KEYS).is_some_and(|schema| {

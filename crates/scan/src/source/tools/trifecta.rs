@@ -1,14 +1,15 @@
 //! Agents that can read private data, read what a stranger wrote, and send data out.
 
 use super::conduct::Conduct;
-use super::vocabulary::{Verb, WORDS, words};
+use super::vocabulary::{Verb, WORDS};
 use super::{EffectKind, Leg};
+use crate::words::words_of;
 
 /// The legs of the lethal trifecta that one tool gives an agent.
 pub fn legs(name: &str, conduct: &Conduct) -> Vec<Leg> {
     use EffectKind::*;
     let does = |kinds: &[EffectKind]| conduct.acts.iter().any(|act| kinds.contains(&act.kind));
-    let words = words(name);
+    let words = words_of(name);
     let says =
         |listed: &std::collections::HashSet<String>| words.iter().any(|word| listed.contains(word));
     let acts_by_name = conduct.verb.as_ref().is_some_and(|(verb, _)| *verb > Verb::Reading);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::EffectKind;
-use crate::source::tree::snake_case;
+use crate::words::{snake_case, words_of};
 
 pub static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
     abatis_core::parse::yaml(include_str!("vocabulary.yaml")).expect("a valid vocabulary")
@@ -43,15 +43,6 @@ pub enum Verb {
     Grave,
 }
 
-pub fn words(name: &str) -> Vec<String> {
-    snake_case(name).split('_').map(str::to_owned).collect()
-}
-
-/// Whether `name` holds one of the `listed` words.
-pub fn has_word(name: &str, listed: &[&str]) -> bool {
-    snake_case(name).split('_').any(|word| listed.contains(&word))
-}
-
 /// The effect of a call with this dotted path: `Some(None)` if it is known to have none.
 pub fn call_effect(path: &str) -> Option<Option<EffectKind>> {
     let mut dots = path.rmatch_indices('.').map(|(at, _)| at);
@@ -66,7 +57,7 @@ pub fn verb(word: &str) -> Option<Verb> {
 
 /// What a tool's name says that it does, and the word that says so.
 pub fn verb_of_name(name: &str) -> Option<(Verb, String)> {
-    let mut words = words(name);
+    let mut words = words_of(name);
     words.retain(|word| word != "tool" && word != "tools");
     let verbs: Vec<_> =
         words.iter().enumerate().filter_map(|(at, word)| Some((at, verb(word)?))).collect();
@@ -99,7 +90,7 @@ pub fn verb_of_description(description: &str) -> Option<(Verb, String)> {
     let first = opening.split(' ').next()?;
     let stems = [Some(first), first.strip_suffix('s'), first.strip_suffix("es")];
     let stem = stems.into_iter().flatten().find(|stem| verb(stem).is_some())?;
-    let is_passing = words(&opening).iter().any(|word| WORDS.passing.contains(word));
+    let is_passing = words_of(&opening).iter().any(|word| WORDS.passing.contains(word));
     Some((verb(stem)?, stem.to_owned())).filter(|(said, _)| *said != Verb::Changing || !is_passing)
 }
 

@@ -323,24 +323,5 @@ impl<'m> Item<'m> {
     }
 }
 
-/// The words of an identifier in lower case, joined by `_`: `getHTTPReply` gives `get_http_reply`.
-pub fn snake_case(identifier: &str) -> String {
-    let letters: Vec<char> = identifier.chars().collect();
-    let mut snake = String::with_capacity(identifier.len() + 4);
-    for (i, &c) in letters.iter().enumerate() {
-        let starts_word = c.is_uppercase()
-            && i > 0
-            && (letters[i - 1].is_lowercase()
-                || letters.get(i + 1).is_some_and(|n| n.is_lowercase()));
-        if (starts_word || !c.is_alphanumeric()) && !snake.is_empty() && !snake.ends_with('_') {
-            snake.push('_');
-        }
-        if c.is_alphanumeric() {
-            snake.extend(c.to_lowercase());
-        }
-    }
-    snake.trim_end_matches('_').to_owned()
-}
-
 #[cfg(test)]
 mod tests;

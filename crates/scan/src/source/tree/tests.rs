@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn module(name: &str, text: &str) -> Result<Module> {
-    let file = File { path: name.into(), name: name.into(), linked: false };
+    let file = File::named(name);
     Module::read(&file, Language::of(&file).unwrap(), text)
 }
 
@@ -45,13 +45,6 @@ fn deep_nesting_is_refused() {
     let text = format!("a = {}{}", "[".repeat(50_000), "]".repeat(50_000));
     for name in ["a.py", "a.toml"] {
         assert!(crate::walk::with_workers(|| module(name, &text).is_err()), "{name}");
-    }
-}
-
-#[test]
-fn identifiers_split_into_words() {
-    for name in ["getHTTPReply", "GET_HTTP_REPLY", "_get-http.reply_"] {
-        assert_eq!(snake_case(name), "get_http_reply");
     }
 }
 

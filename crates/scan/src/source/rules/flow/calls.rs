@@ -9,6 +9,7 @@ use super::state::{Fact, Form, Trace, Value, member, reformed};
 use super::values::joined_up;
 use crate::source::rules::names::Spellings;
 use crate::source::tree::{Item, Kind};
+use crate::words::is_among;
 
 /// A call, with the value of each of its parts.
 pub struct Given<'a> {
@@ -76,7 +77,7 @@ impl<'a> Flow<'a> {
         let filters = matches!(call.name(), "sub" | "replace")
             && call.arguments().next().is_some_and(|pattern| pattern.source().contains("[^"));
         let result = followed.unwrap_or_else(|| self.library_result(given));
-        let result = self.blur_arguments(result, |_| REWRITES.has(call.name())).into_iter();
+        let result = self.blur_arguments(result, |_| is_among(call.name(), REWRITES)).into_iter();
         result.map(|t| Trace { check: t.check.or(filters.then(|| call.name())), ..t }).collect()
     }
 
@@ -100,7 +101,7 @@ impl<'a> Flow<'a> {
         let mut receiver = self.union(callee.into_iter());
         let mut arguments = Vec::new();
         for argument in call.children().skip(1) {
-            if argument.is(Kind::Function) && VISITS.has(call.name()) {
+            if argument.is(Kind::Function) && is_among(call.name(), VISITS) {
                 let result = self.definition(argument, receiver.clone());
                 if !matches!(call.name(), "filter" | "find") {
                     receiver = result;
@@ -111,7 +112,7 @@ impl<'a> Flow<'a> {
                 arguments.push((argument, self.eval(argument)));
             }
         }
-        let runs_first = RUNNERS.has(call.name()) && !arguments.is_empty();
+        let runs_first = is_among(call.name(), RUNNERS) && !arguments.is_empty();
         let callee = if runs_first { Some(arguments.remove(0).0) } else { call.child(0) };
         Given { call, callee, receiver, arguments }
     }
@@ -142,11 +143,11 @@ impl<'a> Flow<'a> {
             ("get" | "pop", Some(key)) if key.is(Kind::Text) => {
                 return member(given.receiver, key.name());
             }
-            _ if MEASURES.has(name) => return Value::new(),
-            _ if KEEPS.has(name) || VISITS.has(name) || unpacks => {
+            _ if is_among(name, MEASURES) => return Value::new(),
+            _ if is_among(name, KEEPS) || is_among(name, VISITS) || unpacks => {
                 return arguments.union(&given.receiver).copied().collect();
             }
-            _ if ADDS.has(name) => {
+            _ if is_among(name, ADDS) => {
                 let added = arguments
                     .into_iter()
                     .map(|trace| Trace { form: Form::Embedded, ..trace })
@@ -157,9 +158,9 @@ impl<'a> Flow<'a> {
                 return Value::new();
             }
             ("join", _) if on_text => reformed(arguments, Form::Derived),
-            _ if FILLS.has(name) => reformed(arguments, Form::Embedded),
-            _ if EXTRACTS.has(name) => reformed(arguments, Form::Derived),
-            _ if JOINS.has(name) => joined_up(given.arguments),
+            _ if is_among(name, FILLS) => reformed(arguments, Form::Embedded),
+            _ if is_among(name, EXTRACTS) => reformed(arguments, Form::Derived),
+            _ if is_among(name, JOINS) => joined_up(given.arguments),
             _ => Value::new(),
         };
         reformed(given.receiver, Form::Derived).union(&from_arguments).copied().collect()

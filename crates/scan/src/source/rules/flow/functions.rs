@@ -6,18 +6,16 @@ use super::calls::Given;
 use super::state::{Facts, State, Value, member};
 use super::{Flow, Frame};
 use crate::source::rules::names::{declared_type, resolve};
-use crate::source::tools::has_word;
 use crate::source::tree::{Item, Kind, Language};
+use crate::words::{has_word, is_among};
 
 /// How many calls deep a value is followed.
 pub const MAX_DEPTH: usize = 3;
 /// Parameters that the framework fills, by a word of their name or their type.
-const SUPPLIED: &[&str] = &[
-    "self", "cls", "ctx", "context", "extra", "config", "runtime", "injected", "depends",
-    "manager", "signal", "client", "deps", "agent", "session",
-];
+const SUPPLIED: &str = "self cls ctx context extra config runtime injected depends manager \
+    signal client deps agent session";
 /// The parameters in which a function that picks among tools takes their arguments.
-const ARGUMENTS: &[&str] = &["args", "arguments", "input", "params", "parameters", "kwargs"];
+const ARGUMENTS: &str = "args arguments input params parameters kwargs";
 
 /// Where a parameter stands in its list.
 struct Slot<'a> {
@@ -133,7 +131,7 @@ impl<'a> Slot<'a> {
         let (name, written) =
             (self.parameter.name(), declared_type(self.parameter).unwrap_or_default());
         let is_text = written.starts_with("str") && !self.is_unpacked;
-        let is_supplied = SUPPLIED.contains(&name.trim_start_matches('_'))
+        let is_supplied = is_among(name.trim_start_matches('_'), SUPPLIED)
             || self.parameter.value().is_some_and(|default| default.name() == "Depends")
             || has_word(written.split(['"', '\'', '{']).next().unwrap_or_default(), SUPPLIED);
         match self.is_unpacked {
