@@ -18,7 +18,7 @@ sinks:
     find:
       - call: [os.system, os.popen, subprocess.getoutput, subprocess.getstatusoutput,
           asyncio.create_subprocess_shell, "*.exec_command", child_process.exec,
-          child_process.execSync, require.exec, require.execSync, shelljs.exec, execa.execaCommand]
+          child_process.execSync, shelljs.exec, execa.execaCommand]
       - call: &spawns [subprocess.run, subprocess.call, subprocess.check_call, subprocess.check_output,
           subprocess.Popen, child_process.spawn, child_process.spawnSync, child_process.execFile,
           child_process.execFileSync, execa]

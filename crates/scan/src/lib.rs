@@ -2,6 +2,7 @@
 
 pub mod accepted;
 pub mod config;
+mod lines;
 pub mod live;
 pub mod paths;
 pub mod source;

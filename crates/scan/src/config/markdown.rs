@@ -9,7 +9,8 @@ use super::pattern::Pattern;
 use super::review::Review;
 use super::settings;
 use super::text::{self, Role};
-use super::tree::{Lines, Node, Value};
+use super::tree::{Node, Value};
+use crate::lines::Lines;
 
 /// Keys of front matter that grant or run something.
 const ACTIVE_KEYS: [&str; 6] =
@@ -105,7 +106,7 @@ fn review_front_matter(text: &str, review: &mut Review) {
 
 fn review_active_keys(root: &Node, review: &mut Review) {
     let active = root.entries().iter().filter(|(key, _)| ACTIVE_KEYS.contains(&key.as_str()));
-    settings::review(&Node { line: 0, value: Value::Map(active.cloned().collect()) }, review);
+    settings::review(&Node::map(active.cloned()), review);
 }
 
 /// Clients forgive front matter that is not quite YAML, such as a colon in a description.
@@ -116,7 +117,7 @@ fn review_each_key(yaml: &str, review: &mut Review) {
         let (key, value) = block[0].split_once(':').unwrap_or_default();
         if ACTIVE_KEYS.contains(&key.trim()) {
             let plain = Node { line: 0, value: Value::Text(value.trim().to_owned()) };
-            let plain = Node { line: 0, value: Value::Map(vec![(key.to_owned(), plain)]) };
+            let plain = Node::map([(key.to_owned(), plain)]);
             let mut part = Review::default();
             match Node::from_yaml(&block.join("\n")) {
                 Ok(root) => review_active_keys(&root, &mut part),

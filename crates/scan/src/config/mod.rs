@@ -26,8 +26,8 @@ use self::kind::{Kind, Layout};
 use self::note::Note;
 use self::review::Review;
 use self::tree::Node;
+use crate::lines::with_line_feeds;
 use crate::paths::folders_above;
-use crate::source::syntax::with_line_feeds;
 use crate::walk::{self, File, Folder, Skipped};
 
 /// Higher than the walk's own limit: a `.claude.json` that has been in use grows to megabytes.

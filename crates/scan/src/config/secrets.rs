@@ -5,7 +5,7 @@ use abatis_secrets::{Found, MASK, find, is_placeholder, looks_secret};
 
 use super::note::Note;
 use super::pattern::Pattern;
-use super::tree::Lines;
+use crate::lines::Lines;
 use crate::words::is_among;
 
 /// A made-up password in a sample is short; a generated key is not.

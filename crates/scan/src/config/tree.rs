@@ -1,10 +1,9 @@
 //! JSON, TOML and YAML as one tree whose values know their line.
 
-use abatis_core::{Error, Result, parse};
-use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use crate::lines::Lines;
+use crate::source::tree::{Item, Kind, Language, Module};
+use crate::walk::File;
+use abatis_core::{Result, parse};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Node {
@@ -22,41 +21,38 @@ pub(super) enum Value {
     Map(Vec<(String, Node)>),
 }
 
-/// Turns byte offsets into lines.
-pub(super) struct Lines(Vec<usize>);
-
-impl Lines {
-    pub fn of(text: &str) -> Self {
-        Self(memchr::memchr_iter(b'\n', text.as_bytes()).collect())
-    }
-
-    /// Counted from 0.
-    pub fn at(&self, offset: usize) -> usize {
-        self.0.partition_point(|&end| end < offset)
-    }
-}
-
 impl Node {
     /// With comments and trailing commas, as VS Code, Cursor and Gemini CLI allow.
     pub fn from_json(text: &str) -> Result<Self> {
-        let options = jsonc_parser::ParseOptions::default();
-        let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &options)
-            .map_err(|e| Error::new(format!("not valid JSON: {e}"), "correct it"))?;
-        let empty = Self { line: 0, value: Value::Map(Vec::new()) };
-        Ok(parsed.value.map_or(empty, |value| json(&value, &Lines::of(text))))
+        Self::read(Language::Json, text)
     }
 
     pub fn from_toml(text: &str) -> Result<Self> {
-        let lines = Lines::of(text);
-        let table = DeTable::parse(text).map_err(|e| {
-            let line = lines.at(e.span().map_or(0, |span| span.start)) + 1;
-            Error::new(format!("not valid TOML: {} on line {line}", e.message()), "correct it")
-        })?;
-        Ok(Self { line: 0, value: toml_table(table.get_ref(), &lines) })
+        Self::read(Language::Toml, text)
     }
 
+    /// Not by way of a [`Module`], which does not resolve aliases as a client would.
     pub fn from_yaml(text: &str) -> Result<Self> {
         Ok(yaml(&parse::yaml(text)?, text, &mut 0, &Lines::of(text)))
+    }
+
+    fn read(language: Language, text: &str) -> Result<Self> {
+        let module = Module::read(&File::named(""), language, text)?;
+        Ok(module.root().child(0).map_or(Self::map([]), Self::of))
+    }
+
+    fn of(item: Item) -> Self {
+        let entry = |field: Item| Some((field.name().to_owned(), Self::of(field.value()?)));
+        let value = match item.kind() {
+            Kind::Object => Value::Map(item.children().filter_map(entry).collect()),
+            Kind::List => Value::List(item.children().map(Self::of).collect()),
+            _ => Value::Text(item.name().to_owned()),
+        };
+        Self { line: item.line() - 1, value }
+    }
+
+    pub fn map(entries: impl IntoIterator<Item = (String, Self)>) -> Self {
+        Self { line: 0, value: Value::Map(entries.into_iter().collect()) }
     }
 
     /// Empty unless this is a map.
@@ -84,37 +80,6 @@ impl Node {
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.items().iter().filter_map(Self::text)
     }
-}
-
-fn json(value: &ast::Value<'_>, lines: &Lines) -> Node {
-    let entry = |p: &ast::ObjectProp<'_>| (p.name.as_str().to_owned(), json(&p.value, lines));
-    let converted = match value {
-        ast::Value::StringLit(string) => Value::Text(string.value.to_string()),
-        ast::Value::BooleanLit(boolean) => Value::Text(boolean.value.to_string()),
-        ast::Value::NumberLit(number) => Value::Text(number.value.to_owned()),
-        ast::Value::NullKeyword(_) => Value::Text(String::new()),
-        ast::Value::Array(list) => {
-            Value::List(list.elements.iter().map(|v| json(v, lines)).collect())
-        }
-        ast::Value::Object(object) => Value::Map(object.properties.iter().map(entry).collect()),
-    };
-    Node { line: lines.at(value.start()), value: converted }
-}
-
-fn toml_table(table: &DeTable<'_>, lines: &Lines) -> Value {
-    Value::Map(table.iter().map(|(key, v)| (key.get_ref().to_string(), toml(v, lines))).collect())
-}
-
-fn toml(value: &Spanned<DeValue<'_>>, lines: &Lines) -> Node {
-    let converted = match value.get_ref() {
-        DeValue::String(string) => Value::Text(string.to_string()),
-        DeValue::Boolean(boolean) => Value::Text(boolean.to_string()),
-        DeValue::Integer(number) => Value::Text(number.to_string()),
-        DeValue::Float(_) | DeValue::Datetime(_) => Value::Text(String::new()),
-        DeValue::Array(items) => Value::List(items.iter().map(|v| toml(v, lines)).collect()),
-        DeValue::Table(table) => toml_table(table, lines),
-    };
-    Node { line: lines.at(value.span().start), value: converted }
 }
 
 /// Keys and values come in the order of the text, so `cursor` follows them through it.

@@ -3,8 +3,10 @@
 pub mod project;
 pub mod prompts;
 pub mod rules;
+mod severity;
+pub(crate) mod spellings;
 pub mod syntax;
 pub mod tools;
 pub mod tree;
 pub mod unread;
-mod value;
+pub(crate) mod value;

@@ -9,19 +9,12 @@ use crate::walk::Folder;
 
 /// How many names and imports one look-up may pass through; it also ends cycles.
 const MAX_HOPS: u8 = 12;
+/// How many declarations of a name one look-up weighs in a scope.
+const MAX_DECLARATIONS: usize = 500;
 const MANIFESTS: &[&str] = &["package.json", "pyproject.toml", "setup.py", "requirements.txt"];
+#[rustfmt::skip]
 const SCRIPT_ENDINGS: &[&str] = &[
-    ".ts",
-    ".tsx",
-    ".js",
-    ".mjs",
-    ".jsx",
-    ".cjs",
-    ".mts",
-    "/index.ts",
-    "/index.js",
-    "/index.tsx",
-    "",
+    ".ts", ".tsx", ".js", ".mjs", ".jsx", ".cjs", ".mts", "/index.ts", "/index.js", "/index.tsx", "",
 ];
 
 /// The files of a folder, each parsed when an import first leads to it.
@@ -68,6 +61,12 @@ impl<'f> Project<'f> {
         self.follow(item, MAX_HOPS)
     }
 
+    /// The project's own function that `call` runs.
+    pub fn callee<'a>(&'a self, call: Item<'a>) -> Option<Item<'a>> {
+        let callee = self.resolve(call.child(0).filter(|_| call.is(Kind::Call))?);
+        callee.is(Kind::Function).then_some(callee)
+    }
+
     /// The string that `item` stands for, if it is a plain one.
     pub fn text<'a>(&'a self, item: Item<'a>) -> Option<&'a str> {
         Some(self.resolve(item)).filter(|value| value.is(Kind::Text)).map(Item::name)
@@ -79,6 +78,11 @@ impl<'f> Project<'f> {
         let values = values
             .filter(|value| !matches!(value.kind(), Kind::Function | Kind::Class | Kind::Block));
         values.flat_map(Item::all).filter_map(|part| self.text(part)).collect()
+    }
+
+    /// The `exec` of `const run = promisify(exec)`, given `run`.
+    pub fn promisified<'a>(&'a self, name: Item<'a>) -> Option<Item<'a>> {
+        Some(self.resolve(name)).filter(|made| made.name() == "promisify")?.arguments().next()
     }
 
     /// A call's path with its first name spelt as its library does: after
@@ -130,7 +134,7 @@ impl<'f> Project<'f> {
                 of(made)
             }
             Kind::Param => {
-                let written = owner.children().find(|child| child.is(Kind::Type))?.name();
+                let written = owner.declared_type()?;
                 let mut names = written.split(|c: char| !c.is_alphanumeric() && c != '_');
                 names.find_map(|class| of(binding(owner, class)?))
             }
@@ -209,12 +213,10 @@ pub fn binding<'m>(at: Item<'m>, name: &str) -> Option<Item<'m>> {
             let is_being_set = found.is(Kind::Assign) && found.contains(at) && outer == innermost;
             scope(*found) == outer && !assigns_member(*found) && !is_method && !is_being_set
         };
-        let within =
-            || at.module.bindings(name).filter(|found| outer.is_none_or(|o| o.contains(*found)));
-        within()
-            .filter(|found| found.precedes(at))
-            .rfind(declares)
-            .or_else(|| within().rfind(declares))
+        let within = outer.unwrap_or(at.module.root());
+        let nearest = |before| within.bindings(name, before).rev().take(MAX_DECLARATIONS);
+        let earlier = nearest(Some(at)).filter(|found| found.precedes(at));
+        earlier.chain(nearest(None)).find(declares)
     })
 }
 
@@ -223,7 +225,7 @@ fn class_member<'m>(class: Item<'m>, name: &str) -> Option<Item<'m>> {
     let members = class.module.bindings(name).filter(|found| {
         let on_self = || {
             let object = found.child(0).and_then(|target| target.child(0));
-            assigns_member(*found) && object.is_some_and(|o| matches!(o.name(), "self" | "this"))
+            assigns_member(*found) && object.is_some_and(Item::is_self)
         };
         let in_constructor = || scope(*found).is_some_and(|outer| outer.name() == "constructor");
         found.inside(Kind::Class) == Some(class)

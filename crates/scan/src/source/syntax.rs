@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use abatis_core::{Error, Place, Result};
+use abatis_core::{Error, Result};
 use ast_grep_core::AstGrep;
 use ast_grep_core::tree_sitter::StrDoc;
 use ast_grep_language::SupportLang;
 
+use crate::lines::with_line_feeds;
 use crate::walk::File;
 
 pub type Node<'t> = ast_grep_core::Node<'t, StrDoc<SupportLang>>;
@@ -49,18 +50,6 @@ impl<'f> Source<'f> {
     pub fn is_python(&self) -> bool {
         *self.tree.lang() == SupportLang::Python
     }
-
-    /// Where `node` starts, with that line as the snippet.
-    pub fn place(&self, node: &Node) -> Place {
-        let (text, start) = (self.tree.source(), node.range().start);
-        let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
-        Place {
-            file: self.file.name.clone(),
-            line: node.start_pos().line() + 1,
-            event: None,
-            snippet: text[line_start..].lines().next().unwrap_or_default().trim().to_owned(),
-        }
-    }
 }
 
 /// A node's children, without punctuation and comments.
@@ -68,18 +57,14 @@ pub fn code_children<'n, 't>(node: &'n Node<'t>) -> impl Iterator<Item = Node<'t
     node.children().filter(|child| child.is_named() && (!child.is_extra() || child.is_error()))
 }
 
+/// A field that the small tree keeps only as text, unless it may hold a call: that does run.
+pub fn field_with_call<'t>(node: &Node<'t>, field: &str) -> Option<Node<'t>> {
+    node.field(field).filter(|part| part.text().contains('('))
+}
+
 /// The text of a node's field; empty if it has none.
 pub fn field_text<'t>(node: &Node<'t>, field: &str) -> Cow<'t, str> {
     node.field(field).map(|child| child.text()).unwrap_or_default()
-}
-
-/// Python, JavaScript and Markdown end a line at a lone carriage return, and the parsers here do
-/// not, so code could hide behind a comment. No offset changes.
-pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
-        return Cow::Borrowed(text);
-    }
-    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
 }
 
 fn is_minified(text: &str) -> bool {
@@ -106,8 +91,7 @@ mod tests {
         for (name, text) in cases {
             let file = File::named(name);
             let source = Source::parse(&file, text).unwrap();
-            let place = source.place(&source.tree.root().find("run($A)").unwrap());
-            assert_eq!((place.line, place.snippet.as_str()), (3, "run(1)"), "{name}");
+            assert_eq!(source.tree.root().find("run($A)").unwrap().start_pos().line(), 2, "{name}");
         }
     }
 

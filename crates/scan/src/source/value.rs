@@ -93,7 +93,7 @@ impl<'a> Reader<'a, '_> {
     ) -> Option<String> {
         let (mut pieces, mut any_text, mut size) = (Vec::new(), false, 0);
         for part in parts {
-            let inner = if part.is(Kind::Hole) { part.child(0).unwrap_or(part) } else { part };
+            let inner = part.without_hole();
             let known = if self.is_fixed(inner) { self.read(inner, depth + 1) } else { None };
             any_text |= known.is_some();
             self.has_holes |= known.is_none();

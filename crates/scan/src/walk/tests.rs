@@ -1,4 +1,3 @@
-
 use super::*;
 
 fn names(folder: &Folder) -> Vec<&str> {

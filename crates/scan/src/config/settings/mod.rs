@@ -77,7 +77,7 @@ pub(super) fn review_env_file(text: &str, kind: Kind, review: &mut Review) -> bo
     let entries = variables
         .into_iter()
         .map(|v| (v.name, Node { line: v.line - 1, value: Value::Text(v.value) }));
-    let block = Node { line: 0, value: Value::Map(entries.collect()) };
+    let block = Node::map(entries);
     visit_entries(&block, &mut ".env".to_owned(), review);
     !block.entries().is_empty()
 }

@@ -7,7 +7,7 @@ use crate::config::commands::{self, Runs};
 use crate::config::note::Note;
 use crate::config::pattern::Pattern;
 use crate::config::review::Review;
-use crate::config::tree::Lines;
+use crate::lines::Lines;
 use crate::words::is_among;
 
 const RULE: &str = "BROAD-PERMISSION";

@@ -19,6 +19,7 @@ use self::orders::Reader;
 use self::passages::{Form, Passage};
 pub(super) use self::snippets::recommended_commands;
 use super::note::Note;
+use crate::lines;
 
 /// Enough blank lines, or spaces in a line, to push what follows out of a reviewer's sight.
 const PADDING_LINES: usize = 60;
@@ -77,7 +78,7 @@ pub(super) fn out_of_sight(text: &str) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut blank_lines = 0;
     let may_hide = unicode::may_hide(text);
-    for (number, line) in passages::lines(text).enumerate() {
+    for (number, line) in lines::split(text).enumerate() {
         let line = line.strip_suffix('\n').unwrap_or(line);
         let content = line.trim();
         if content.is_empty() {

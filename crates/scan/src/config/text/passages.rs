@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::config::pattern::Pattern;
+use crate::lines;
 
 /// Markup that a rendered page does not show.
 static UNRENDERED: Pattern = Pattern::new(
@@ -133,7 +134,7 @@ impl<'a> Cutter<'a> {
 pub fn cut(source: &str) -> Vec<Passage<'_>> {
     let mut cutter = Cutter { source, ..Cutter::default() };
     let mut start = 0;
-    for (number, line) in lines(source).enumerate() {
+    for (number, line) in lines::split(source).enumerate() {
         cutter.take(start..start + line.len(), number);
         start += line.len();
     }
@@ -171,13 +172,6 @@ fn may_hide(passage: &Passage<'_>) -> bool {
     !is_code
         && memchr::memchr2(b'<', b'#', passage.text.as_bytes()).is_some()
         && UNRENDERED_STARTS.is_in(passage.text)
-}
-
-/// As `split_inclusive('\n')`, which takes several times as long.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
-    let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]));
-    lines.filter(|line| !line.is_empty())
 }
 
 pub fn count(text: &str, byte: u8) -> usize {

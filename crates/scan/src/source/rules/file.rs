@@ -11,8 +11,9 @@ use super::RuleSet;
 use super::cues::Found;
 use super::format::Shape;
 use super::set::Check;
-use super::verdict::{finding, quoted};
+use super::verdict::quoted;
 use crate::source::project::Project;
+use crate::source::severity::finding;
 use crate::source::syntax::Source;
 use crate::source::tree::{Item, Kind, Language, Module};
 use crate::words::has_word;
@@ -82,7 +83,9 @@ impl<'r> Plan<'r> {
             let mut items = ast_matches(shape, source, module)?;
             items.extend(module.root().all().filter(|item| shape.fits(project, *item)));
             if !items.is_empty() && !names_any(module, &check.logic.unless) {
-                let report = |item: Item| finding(&check.text, item.place(), quoted(item));
+                let report = |item: Item| {
+                    finding(&check.text, item.place(), quoted(item), check.text.severity)
+                };
                 findings.extend(items.into_iter().map(report));
             }
         }

@@ -97,7 +97,7 @@ impl<'f> Reader<'f> {
         let marked = files.iter().filter(|read| !read.marks.is_empty());
         let marks: HashMap<_, _> = marked.map(|read| (read.name, &read.marks)).collect();
         let (inventory, (mut findings, skipped)) =
-            collector.finish_with(expected, |project, declared, inventory| {
+            collector.finish(expected, |project, declared, inventory| {
                 let tools = Tools::new(project, declared, inventory);
                 let mut starts = tools.files();
                 starts.extend(files.iter().filter(|read| read.has_source).map(|read| read.name));

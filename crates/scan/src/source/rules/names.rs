@@ -1,12 +1,7 @@
 //! Names with wildcards, and the dotted paths of calls.
 
+use crate::source::spellings::Spellings;
 use serde::Deserialize;
-
-use crate::source::project::Project;
-use crate::source::tree::{Item, Kind};
-
-/// Each look-up weighs every declaration of a name in its file, so only this many are allowed.
-const MAX_DECLARATIONS: usize = 500;
 
 /// A name. With `*` at either end it stands for more, in any letter case.
 #[derive(Deserialize)]
@@ -56,52 +51,8 @@ impl CallPath {
     }
 }
 
-/// The paths that a call or a member goes by.
-pub struct Spellings(Vec<String>);
-
-impl Spellings {
-    /// As written, as its library spells it, and by what made it: after `s = requests.Session()`,
-    /// `s.get(…)` is also `requests.Session.get`.
-    pub fn of<'a>(project: &'a Project, item: Item<'a>) -> Self {
-        if is_crowded(item) {
-            return Self(vec![item.path()]);
-        }
-        let mut paths = vec![item.path(), project.full_path(item)];
-        let callee = if item.is(Kind::Call) { item.child(0).unwrap_or(item) } else { item };
-        if callee.is(Kind::Name) {
-            let made = Some(project.resolve(callee)).filter(|made| made.name() == "promisify");
-            paths.extend(
-                made.and_then(|made| made.arguments().next()).map(|f| project.full_path(f)),
-            );
-        } else if let Some(owner) = callee.child(0).map(|owner| project.resolve(owner)) {
-            let class = match owner.kind() {
-                Kind::Call => Some(project.full_path(owner)),
-                _ => declared_type(owner).map(str::to_owned),
-            };
-            paths.extend(class.map(|class| format!("{class}.{}", item.name())));
-        }
-        Self(paths)
-    }
-
-    pub fn are_among(&self, listed: &[CallPath]) -> bool {
-        listed.iter().any(|known| self.0.iter().any(|path| known.fits(path)))
-    }
-}
-
-/// What `item` stands for; itself, if finding out would cost too much.
-pub fn resolve<'a>(project: &'a Project, item: Item<'a>) -> Item<'a> {
-    if is_crowded(item) { item } else { project.resolve(item) }
-}
-
-fn is_crowded(item: Item) -> bool {
-    let mut path = std::iter::successors(Some(item), |part| part.child(0));
-    path.any(|part| {
-        part.is(Kind::Name) && item.module.bindings(part.name()).nth(MAX_DECLARATIONS).is_some()
-    })
-}
-
-pub fn declared_type(parameter: Item<'_>) -> Option<&str> {
-    parameter.children().find(|child| child.is(Kind::Type)).map(Item::name)
+pub fn any_spelling_fits(listed: &[CallPath], spellings: &Spellings) -> bool {
+    listed.iter().any(|known| spellings.iter().any(|path| known.fits(path)))
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Whether a place in code has a [`Shape`].
 
 use super::format::{Family, Shape};
-use super::names::{CallPath, Glob, Spellings, any_fits, resolve};
+use super::names::{CallPath, Glob, any_fits};
 use crate::source::project::Project;
+use crate::source::spellings::Spellings;
 use crate::source::tree::{Item, Kind, Language};
 
 impl Shape {
@@ -14,7 +15,7 @@ impl Shape {
     pub fn fits<'a>(&self, project: &'a Project, item: Item<'a>) -> bool {
         let named = |listed: &[CallPath], item: Item<'a>| {
             listed.iter().any(|path| path.may_end_in(item.name()))
-                && Spellings::of(project, item).are_among(listed)
+                && any_spelling_fits(listed, &Spellings::of(project, item))
         };
         self.is_for(item.module.language)
             && match item.kind() {
@@ -28,7 +29,7 @@ impl Shape {
 
     pub fn fits_call<'a>(&self, project: &'a Project, call: Item<'a>, names: &Spellings) -> bool {
         self.is_for(call.module.language)
-            && names.are_among(&self.call)
+            && any_spelling_fits(&self.call, names)
             && self.has_settings(project, call)
     }
 
@@ -68,13 +69,13 @@ fn argument<'a>(holder: Item<'a>, key: &str) -> Option<Item<'a>> {
 
 /// Whether `value`, or the default that it falls back on, is one of `listed`.
 fn is_one_of<'a>(project: &'a Project, value: Item<'a>, listed: &[Glob]) -> bool {
-    let value = resolve(project, value);
+    let value = project.resolve(value);
     let default = match (value.kind(), value.name()) {
         (Kind::Binary, "or") => value.child(1),
         (Kind::Call, "getenv" | "get") => value.arguments().nth(1),
         _ => None,
     };
-    let value = default.map_or(value, |default| resolve(project, default));
+    let value = default.map_or(value, |default| project.resolve(default));
     let is_literal = value.is(Kind::Text) || value.is(Kind::Constant);
     any_fits(listed, if is_literal { value.name() } else { value.source() })
 }

@@ -8,10 +8,10 @@ use abatis_core::{Finding, Place};
 use rayon::prelude::*;
 
 use super::RuleSet;
-use super::names::{declared_type, resolve};
-use super::verdict::finding;
+use super::set::Check;
 use crate::config::text::{Role, review};
 use crate::source::project::Project;
+use crate::source::severity::finding;
 use crate::source::tools::{Declared, Inventory};
 use crate::source::tree::{Item, Kind};
 use crate::source::value::evaluate;
@@ -97,12 +97,12 @@ impl<'a> Tools<'a> {
     }
 
     pub fn limits(&self, declaration: Item<'a>) -> bool {
-        let value = declaration.value().map(|value| resolve(self.project, value));
+        let value = declaration.value().map(|value| self.project.resolve(value));
         if let Some(schema) = value.filter(|value| value.is(Kind::Object)) {
             let kind = schema.field(&["type"]).map_or("", Item::name);
             return schema.field(&["enum", "pattern"]).is_some() || is_among(kind, NOT_TEXT);
         }
-        let written = declared_type(declaration).unwrap_or(declaration.source());
+        let written = declaration.declared_type().unwrap_or(declaration.source());
         let written = written.trim_start_matches(declaration.name());
         let kind = written.split(['"', '\'', '`']).next().unwrap_or_default();
         let is_enum = |class: Item| {
@@ -120,7 +120,7 @@ impl<'a> Tools<'a> {
         let own: Vec<_> =
             tool.options.iter().copied().chain(parameters).flat_map(outside_code).collect();
         let named = own.iter().filter_map(|item| match item.kind() {
-            Kind::Name => Some(resolve(self.project, *item)),
+            Kind::Name => Some(self.project.resolve(*item)),
             Kind::Type => item.module.bindings(item.name()).next().map(|c| self.project.resolve(c)),
             _ => None,
         });
@@ -137,11 +137,10 @@ impl<'a> Tools<'a> {
             let mut findings = Vec::new();
             for hostile in self.descriptions(tool).into_iter().flat_map(|text| self.hostile(text)) {
                 let message = format!("the description of `{}`: {}", tool.name, hostile.message);
-                let reported =
-                    checks.iter().map(|c| finding(&c.text, hostile.place.clone(), &message));
-                findings.extend(
-                    reported.map(|f| Finding { severity: f.severity.min(hostile.severity), ..f }),
-                );
+                let report = |check: &&Check| {
+                    finding(&check.text, hostile.place.clone(), &message, hostile.severity)
+                };
+                findings.extend(checks.iter().map(report));
             }
             findings
         };
@@ -152,14 +151,14 @@ impl<'a> Tools<'a> {
         let nested = self.schema(tool).filter_map(|item| match (item.kind(), item.name()) {
             (Kind::Field | Kind::Assign, "description" | "description_override") => item.value(),
             (Kind::Call, "describe") => item.arguments().next(),
-            (Kind::Param, _) if item.source().contains("Annotated[") => item.children().last(),
+            (Kind::Param, _) if item.source().contains("Annotated[") => {
+                item.children().find(|part| part.is(Kind::Type))
+            }
             _ => None,
         });
         let in_order = tool.options.iter().flat_map(|call| call.arguments());
-        let bodies =
-            tool.handlers.iter().filter_map(|code| self.project.resolve(*code).children().last());
         let docstrings =
-            bodies.filter_map(|body| body.child(0)).filter(|first| first.is(Kind::Text));
+            tool.handlers.iter().filter_map(|code| self.project.resolve(*code).docstring());
         nested.chain(in_order).chain(docstrings).collect()
     }
 

@@ -4,22 +4,16 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use abatis_core::text::shorten;
-use abatis_core::{Confidence, Finding, Place, Rule, Severity};
+use abatis_core::{Confidence, Finding, Rule, Severity};
 
 use super::flow::{Context, Form, Hit, Route, promises_check};
-use crate::paths::is_unshipped;
+use crate::source::severity::finding;
 use crate::source::tree::Item;
 use crate::words::has_word;
 
 const QUOTED_CHARS: usize = 80;
 /// Past this many helpers, a check that was not seen is as likely as none.
 const PLAIN_DEPTH: usize = 1;
-
-/// Sample code is never high.
-pub fn finding(rule: &Rule, place: Place, message: impl Into<String>) -> Finding {
-    let at_most = if is_unshipped(&place.file) { Severity::Medium } else { Severity::Critical };
-    rule.finding(place, message).with_severity(rule.severity.min(at_most))
-}
 
 /// The start of `item`, for a message.
 pub fn quoted(item: Item) -> String {
@@ -55,8 +49,8 @@ fn judge(context: &Context, hit: &Hit, is_open: bool) -> Vec<Finding> {
     let check = trace.check.map(|name| format!("; `{name}` may or may not make it safe"));
     let message = format!("{what} reaches {}{remark}{}", sink.what, check.unwrap_or_default());
     let report = |rule: &Rule| {
-        let found = finding(rule, hit.at.place(), &message).with_related(hit.from.place());
-        let severity = found.severity.min(at_most);
+        let found = finding(rule, hit.at.place(), &message, at_most).with_related(hit.from.place());
+        let severity = found.severity;
         match trace.check {
             Some(name) if promises_check(name) => {
                 found.with_severity(milder(severity)).with_confidence(Confidence::Low)
@@ -64,7 +58,7 @@ fn judge(context: &Context, hit: &Hit, is_open: bool) -> Vec<Finding> {
             Some(_) => {
                 found.with_severity(severity.min(Severity::Medium)).with_confidence(Confidence::Low)
             }
-            None => found.with_severity(severity),
+            None => found,
         }
     };
     checks.iter().map(|check| report(&check.text)).collect()

@@ -62,8 +62,7 @@ pub fn may_ask(call: Item) -> bool {
 }
 
 fn helper<'a>(project: &'a Project, call: Item<'a>) -> Option<Item<'a>> {
-    Some(project.resolve(call.child(0)?))
-        .filter(|callee| callee.is(Kind::Function) && !callee.contains(call))
+    project.callee(call).filter(|callee| !callee.contains(call))
 }
 
 /// The first call in `code` that asks a person, itself or through helpers.
@@ -220,17 +219,15 @@ fn says_yes_unasked(helper: Item) -> bool {
     let is_stub = helper.returns().next().is_some()
         && helper.returns().all(is_yes)
         && helper.all_of(Kind::If).next().is_none();
-    is_stub
-        || helper.all_of(Kind::If).any(|branch| {
-            let no_terminal = branch.child(0).is_some_and(|t| {
-                t.is(Kind::Not) && t.source().to_lowercase().contains("isatty")
-                    || t.source().starts_with('!') && t.source().contains("isTTY")
-            });
-            no_terminal
-                && branch.child(1).is_some_and(|then| {
-                    then.all_of(Kind::Return).filter_map(Item::value).any(is_yes)
-                })
-        })
+    is_stub || helper.all_of(Kind::If).any(agrees_with_no_terminal)
+}
+
+fn agrees_with_no_terminal(branch: Item) -> bool {
+    let (Some(test), Some(then)) = (branch.child(0), branch.child(1)) else { return false };
+    let is_negated = test.is(Kind::Not) || test.source().starts_with('!');
+    is_negated
+        && test.source().to_lowercase().contains("isatty")
+        && then.all_of(Kind::Return).filter_map(Item::value).any(is_yes)
 }
 
 /// A promise that is tested before it is awaited is always true.

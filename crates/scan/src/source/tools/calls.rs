@@ -38,12 +38,10 @@ pub fn effect<'a>(project: &'a Project, call: Item<'a>, is_opaque: bool) -> Opti
 
 /// The call's path, seeing through `const run = promisify(exec)` and `to_thread(os.remove, …)`.
 fn library_path<'a>(project: &'a Project, call: Item<'a>) -> String {
-    let made = call
-        .child(0)
-        .map(|callee| project.resolve(callee))
-        .filter(|made| made.name() == "promisify");
-    let runner = made.or(Some(call).filter(|call| matches!(call.name(), "to_thread" | "run_sync")));
-    project.full_path(runner.and_then(|runner| runner.arguments().next()).unwrap_or(call))
+    let is_runner = matches!(call.name(), "to_thread" | "run_sync");
+    let handed = call.arguments().next().filter(|_| is_runner);
+    let run = call.child(0).and_then(|callee| project.promisified(callee)).or(handed);
+    project.full_path(run.unwrap_or(call))
 }
 
 fn is_web_request(path: &str) -> bool {

@@ -16,8 +16,7 @@ pub fn setting<'a>(holder: Item<'a>, keys: &[&str]) -> Option<Item<'a>> {
     if !holder.is(Kind::Class) {
         return keys.iter().find_map(|key| holder.field(&[key]));
     }
-    let members =
-        holder.children().last()?.children().filter(|member| keys.contains(&member.name()));
+    let members = holder.body()?.children().filter(|member| keys.contains(&member.name()));
     let attribute = members.filter_map(|m| m.value().or_else(|| m.returns().next())).next();
     let given_to_base = || {
         let mut calls = holder.all_of(Kind::Call).filter(|c| c.path().starts_with("super"));
@@ -73,7 +72,7 @@ pub fn adopt_class(tool: &mut Declared) {
 }
 
 fn run_methods(class: Item<'_>) -> impl Iterator<Item = Item<'_>> {
-    let members = class.children().last().into_iter().flat_map(Item::children);
+    let members = class.body().into_iter().flat_map(Item::children);
     members.filter(|member| is_among(member.name(), RUN_METHODS))
 }
 

@@ -7,22 +7,13 @@ use crate::source::tree::{Item, Kind, Language};
 use crate::source::value::evaluate;
 
 const NAME_KEYS: &[&str] = &["name", "name_override", "tool_name", "toolName", "id"];
+#[rustfmt::skip]
 const HANDLER_KEYS: &[&str] = &[
-    "execute",
-    "handler",
-    "func",
-    "fn",
-    "function",
-    "coroutine",
-    "async_fn",
-    "on_invoke_tool",
-    "invoke",
-    "run",
-    "handle",
-    "callback",
-    "cb",
-    "generate",
+    "execute", "handler", "func", "fn", "function", "coroutine", "async_fn", "on_invoke_tool",
+    "invoke", "run", "handle", "callback", "cb", "generate",
 ];
+const MAX_NAME_BYTES: usize = 80;
+
 /// A tool as its source declares it.
 pub struct Declared<'a> {
     pub name: String,
@@ -64,8 +55,7 @@ impl<'a> Declared<'a> {
     pub fn description(&self, project: &'a Project) -> String {
         let given = self.option(&["description", "description_override"]);
         let in_order = || self.options.first()?.arguments().nth(1);
-        let docstring =
-            || self.handlers.first()?.children().last()?.child(0).filter(|d| d.is(Kind::Text));
+        let docstring = || self.handlers.first()?.docstring();
         let written = [given, in_order(), docstring()].into_iter().flatten();
         written
             .filter_map(|text| evaluate(project, text))
@@ -98,7 +88,7 @@ pub fn fixed_name<'a>(project: &'a Project, value: Item<'a>) -> Option<String> {
     };
     let name =
         given_to_base().or_else(|| evaluate(project, value)).filter(|name| !name.has_holes)?.text;
-    (!name.is_empty() && name.len() <= 80).then_some(name)
+    (!name.is_empty() && name.len() <= MAX_NAME_BYTES).then_some(name)
 }
 
 fn decorated<'a>(project: &'a Project, function: Item<'a>) -> Option<Declared<'a>> {
@@ -229,12 +219,8 @@ pub fn name_parameter<'a>(project: &'a Project, object: Item<'a>) -> Option<Item
 
 /// The tool that `call` declares, if it calls the helper that has the parameter `name`.
 pub fn built<'a>(project: &'a Project, call: Item<'a>, name: Item<'a>) -> Option<Declared<'a>> {
-    let helper = name
-        .parent()
-        .filter(|helper| call.child(0).map(|f| project.resolve(f)) == Some(*helper))?;
-    let mut parameters = helper.children().filter(|p| p.is(Kind::Param) && p.name() != "self");
-    let in_order = call.arguments().nth(parameters.position(|parameter| parameter == name)?);
-    let given = fixed_name(project, call.field(&[name.name()]).or(in_order)?)?;
+    let is_helper = project.callee(call).is_some_and(|callee| name.parent() == Some(callee));
+    let given = fixed_name(project, call.argument_for(name).filter(|_| is_helper)?)?;
     Some(Declared {
         options: options_of(project, call),
         handlers: code_argument(project, call).into_iter().collect(),

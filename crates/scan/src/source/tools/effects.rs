@@ -132,15 +132,10 @@ fn is_upkeep<'a>(project: &'a Project, kind: EffectKind, call: Item<'a>) -> bool
 /// `value`, or if it is a helper's parameter, what the `callers` passed for it.
 fn as_passed<'a>(project: &'a Project, value: Item<'a>, callers: &[Item<'a>]) -> Item<'a> {
     let value = project.resolve(value);
-    let passed =
-        callers.split_last().filter(|_| value.is(Kind::Param)).and_then(|(call, outer)| {
-            let mut parameters =
-                value.parent()?.children().filter(|p| p.is(Kind::Param) && p.name() != "self");
-            let in_order =
-                call.arguments().nth(parameters.position(|parameter| parameter == value)?);
-            Some(as_passed(project, call.field(&[value.name()]).or(in_order)?, outer))
-        });
-    passed.unwrap_or(value)
+    let Some((call, outer)) = callers.split_last().filter(|_| value.is(Kind::Param)) else {
+        return value;
+    };
+    call.argument_for(value).map_or(value, |given| as_passed(project, given, outer))
 }
 
 fn is_direct<'a>(project: &'a Project, call: Item<'a>, callers: &[Item<'a>]) -> bool {
@@ -176,7 +171,7 @@ fn is_fixed<'a>(
         let is_given = |origin: &Item| {
             origin.is(Kind::Param)
                 || (origin.is(Kind::Name)
-                    && origin.parent().is_none_or(|call| call.child(0) != Some(*origin))
+                    && origin.parent().is_none_or(|outer| outer.child(0) != Some(*origin))
                     && origin.name() != "__file__")
         };
         return !origins(project, target).iter().any(is_given);

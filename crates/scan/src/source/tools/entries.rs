@@ -191,8 +191,7 @@ fn object<'a>(registry: &Registry<'a, '_>, object: Item<'a>, in_list: bool) -> M
 /// A call wraps or returns tools; as one entry, it may also make a library's tool.
 fn call<'a>(registry: &Registry<'a, '_>, call: Item<'a>, is_entry: bool) -> Meaning<'a> {
     let (project, name) = (registry.project, call.name());
-    let callee =
-        call.child(0).map(|callee| project.resolve(callee)).filter(|code| code.is(Kind::Function));
+    let callee = project.callee(call);
     let is_tool = |item: &Item<'a>| {
         let item = project.resolve(*item);
         registry.index_of(item).is_some()

@@ -34,9 +34,6 @@ impl Asks {
 pub struct Expected {
     version: Option<u32>,
     pub tools: BTreeMap<String, Asks>,
-    /// The user chose this policy, so its `never` accepts a tool with no gate.
-    #[serde(skip)]
-    pub is_trusted: bool,
 }
 
 impl Expected {
@@ -51,7 +48,7 @@ impl Expected {
             )
             .at(path.display()));
         }
-        Ok(Self { is_trusted: true, ..expected })
+        Ok(expected)
     }
 
     pub(super) fn of(&self, tool: &str) -> Option<Asks> {

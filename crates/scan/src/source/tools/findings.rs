@@ -9,7 +9,7 @@ use super::effects::Act;
 use super::expected::{Asks, Expected};
 use super::vocabulary::{Verb, verb_of_name};
 use super::{Agent, EffectKind, GateKind, Tool, framework};
-use crate::paths::is_unshipped;
+use crate::source::severity;
 use crate::source::tree::{Item, Kind};
 use crate::words::{has_word, snake_case};
 
@@ -49,17 +49,18 @@ fn deletes(act: &Act) -> bool {
         || (act.kind.is_consequential() && has_word(&opening, "delete drop truncate"))
 }
 
-/// A finding of `rule`, no worse than `at_most`. Sample code is never high.
 fn finding(rule: &str, place: Place, message: String, at_most: Severity) -> Finding {
-    let in_sample = if is_unshipped(&place.file) { Severity::Medium } else { Severity::Critical };
-    let finding = RULES.rule(rule).finding(place, message);
-    Finding { severity: finding.severity.min(at_most).min(in_sample), ..finding }
+    severity::finding(RULES.rule(rule), place, message, at_most)
+}
+
+fn high_if(is_sure: bool) -> Severity {
+    if is_sure { Severity::High } else { Severity::Medium }
 }
 
 impl Case<'_, '_> {
     pub fn findings(&self, expected: &Expected) -> Vec<Finding> {
         let wanted = expected.of(&self.tool.name);
-        let is_accepted = expected.is_trusted && wanted == Some(Asks::Never);
+        let is_accepted = wanted == Some(Asks::Never);
         let gate = if self.tool.gate.kind == GateKind::None {
             self.no_gate().filter(|_| !is_accepted)
         } else {
@@ -140,10 +141,7 @@ impl Case<'_, '_> {
         } else if self.is_building_block {
             (Severity::Medium, "no agent here is seen to hold it, so its user must add the gate")
         } else {
-            (
-                if grave.is_some() { Severity::High } else { Severity::Medium },
-                "nobody is asked first",
-            )
+            (high_if(grave.is_some()), "nobody is asked first")
         };
         let confidence =
             if self.conduct.harm().is_some() { Confidence::High } else { Confidence::Low };
@@ -167,7 +165,7 @@ impl Case<'_, '_> {
             _ => return None,
         };
         let is_sure = self.tool.consequential && gate.place.as_ref()?.file == self.tool.place.file;
-        let at_most = if is_sure { Severity::High } else { Severity::Medium };
+        let at_most = high_if(is_sure);
         let found = finding(rule, gate.place.clone()?, format!("`{name}` {fault}"), at_most);
         Some(Finding { related: vec![self.tool.place.clone()], ..found })
     }
@@ -183,11 +181,7 @@ impl Case<'_, '_> {
             (Some((true, _)), _) => (
                 "read-only",
                 self.conduct.harm()?,
-                if self.conduct.harm().is_some_and(is_plain) {
-                    Severity::High
-                } else {
-                    Severity::Medium
-                },
+                high_if(self.conduct.harm().is_some_and(is_plain)),
             ),
             (_, Some((false, _))) => (
                 "not destructive",
@@ -230,13 +224,7 @@ pub fn trifecta(agent: &Agent, legs: [&Tool; 3], is_gated: bool) -> Finding {
     let is_proven = legs.iter().all(|tool| !tool.effects.is_empty())
         && legs[2].consequential
         && legs[0].name != legs[2].name;
-    let at_most = if is_gated {
-        Severity::Low
-    } else if is_proven {
-        Severity::High
-    } else {
-        Severity::Medium
-    };
+    let at_most = if is_gated { Severity::Low } else { high_if(is_proven) };
     let mut related: Vec<_> = legs.map(|tool| tool.place.clone()).into();
     related.dedup();
     Finding { related, ..finding("LETHAL-TRIFECTA", agent.place.clone(), message, at_most) }

@@ -2,9 +2,12 @@
 
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind, Module};
-use crate::words::{has_word, snake_case};
+use crate::words::has_word;
 
 pub const INTERRUPT_BEFORE: &[&str] = &["interrupt_before", "interruptBefore"];
+
+/// Lists may name each other, so only this many entries are read.
+const MAX_ENTRIES: usize = 1_000;
 
 /// The nodes that one file adds, and where it pauses.
 pub struct Graph<'a> {
@@ -22,8 +25,7 @@ pub fn is_pause(item: Item) -> bool {
 impl<'a> Graph<'a> {
     pub fn read(project: &'a Project, module: &'a Module) -> Option<Self> {
         let calls = module.root().all_of(Kind::Call);
-        let added =
-            calls.filter(|call| call.name().len() <= 8 && snake_case(call.name()) == "add_node");
+        let added = calls.filter(|call| matches!(call.name(), "add_node" | "addNode"));
         let node = |call: Item<'a>| {
             let (name, code) =
                 (call.arguments().next()?, project.resolve(call.arguments().last()?));
@@ -61,7 +63,7 @@ impl<'a> Graph<'a> {
 fn given_tools<'a>(project: &'a Project, node: Item<'a>) -> Vec<Item<'a>> {
     let mut lists: Vec<_> = node.arguments().chain(node.field(&["tools"])).collect();
     let mut tools = Vec::new();
-    for _ in 0..1_000 {
+    for _ in 0..MAX_ENTRIES {
         let Some(entry) = lists.pop().map(|entry| project.resolve(entry)) else { break };
         match entry.kind() {
             Kind::List | Kind::Binary | Kind::Spread => lists.extend(entry.children()),

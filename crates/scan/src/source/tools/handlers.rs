@@ -1,5 +1,6 @@
 //! Finds the code behind a bare schema: the branch, table entry or function with the tool's name.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use aho_corasick::AhoCorasick;
@@ -11,8 +12,16 @@ use crate::source::syntax::{self};
 use crate::source::tree::{Item, Kind, Module};
 use crate::words::{has_word, snake_case};
 
-/// How surely a piece of code is the handler: lower is surer.
-type Rank = u8;
+/// A tool may have a branch in each of a few loops.
+const MAX_HANDLERS: usize = 4;
+
+/// How a piece of code is tied to a tool's name, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Branch,
+    Function,
+    TableEntry,
+}
 
 pub fn attach<'a>(project: &'a Project, modules: &[&'a Module], tools: &mut [Declared<'a>]) {
     let names: Vec<_> =
@@ -34,15 +43,14 @@ pub fn attach<'a>(project: &'a Project, modules: &[&'a Module], tools: &mut [Dec
         let found = index[&snake_case(&tool.name)].iter();
         let found: Vec<_> =
             found.filter(|(_, code)| project.same_package(file, &code.module.file)).collect();
-        let order = |(rank, code): &(Rank, Item)| {
-            (usize::MAX - shared_depth(file, &code.module.file), *rank)
-        };
+        let order =
+            |(rank, code): &(Rank, Item)| (Reverse(shared_depth(file, &code.module.file)), *rank);
         let best = found.iter().map(|found| order(found)).min();
         tool.handlers = found
             .into_iter()
             .filter(|found| Some(order(found)) == best)
             .map(|(_, code)| *code)
-            .take(4)
+            .take(MAX_HANDLERS)
             .collect();
     }
 }
@@ -66,16 +74,14 @@ fn mentioning<'a>(project: &'a Project, names: &[String]) -> Vec<&'a Module> {
 fn handles<'a>(project: &'a Project, item: Item<'a>) -> Vec<(String, Rank, Item<'a>)> {
     let labelled = |labels: Vec<Item<'a>>, code: Option<Item<'a>>| {
         let names = labels.into_iter().filter_map(|label| project.text(label));
-        names.filter_map(|name| Some((snake_case(name), 0, code?))).collect()
+        names.filter_map(|name| Some((snake_case(name), Rank::Branch, code?))).collect()
     };
     match item.kind() {
         Kind::Case => {
             // An empty JavaScript case runs the next one.
             let cases =
                 item.parent().into_iter().flat_map(Item::children).skip_while(|case| *case != item);
-            let body = cases
-                .filter_map(|case| case.children().last())
-                .find(|body| body.child(0).is_some());
+            let body = cases.filter_map(Item::body).find(|body| body.child(0).is_some());
             labelled(item.child(0).into_iter().collect(), body)
         }
         Kind::If => {
@@ -90,20 +96,20 @@ fn handles<'a>(project: &'a Project, item: Item<'a>) -> Vec<(String, Rank, Item<
             item.value()
                 .filter(is_code)
                 .filter(|v| v.is(Kind::Function) || v.name() != item.name())
-                .map(|code| (snake_case(item.name()), 2, code))
+                .map(|code| (snake_case(item.name()), Rank::TableEntry, code))
                 .into_iter()
                 .collect()
         }
         Kind::Function => {
-            let own = Some(item.name()).filter(|name| !name.is_empty());
-            let name = snake_case(own.or(item.parent().map(Item::name)).unwrap_or_default());
+            let name = snake_case(item.function_name());
             let bare = ["handle_", "execute_", "tool_"]
                 .iter()
                 .fold(&*name, |n, word| n.trim_start_matches(word));
             let bare = ["_handler", "_tool", "_impl"]
                 .iter()
                 .fold(bare, |n, word| n.trim_end_matches(word));
-            let mut names = vec![(bare.to_owned(), 1, item), (name, 1, item)];
+            let mut names =
+                vec![(bare.to_owned(), Rank::Function, item), (name, Rank::Function, item)];
             names.dedup_by(|a, b| a.0 == b.0);
             names
         }

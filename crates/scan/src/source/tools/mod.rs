@@ -62,13 +62,13 @@ pub fn inventory(folder: &Folder, expected: &Expected) -> Inventory {
         }
         Ok(())
     });
-    let mut inventory = collector.finish(expected);
+    let mut inventory = collector.finish(expected, |_, _, _| ()).0;
     inventory.findings.extend(unread::findings(folder, &scan.skipped));
     Inventory { read: scan.results.len(), skipped: scan.skipped, ..inventory }
 }
 
 /// Takes files one by one, so that a scan which parses them for other ends parses each only once.
-pub struct Collector<'f> {
+pub(super) struct Collector<'f> {
     project: Project<'f>,
     kept: Mutex<Vec<String>>,
 }
@@ -115,13 +115,9 @@ impl<'f> Collector<'f> {
         Some(module)
     }
 
-    /// The inventory, without its count of files read and skipped.
-    pub fn finish(self, expected: &Expected) -> Inventory {
-        self.finish_with(expected, |_, _, _| ()).0
-    }
-
-    /// The same, and what `then` makes of the tools while their code is still parsed.
-    pub(crate) fn finish_with<T: Send>(
+    /// The inventory, without its count of files read and skipped, and what `then`
+    /// makes of the tools while their code is still parsed.
+    pub fn finish<T: Send>(
         self,
         expected: &Expected,
         then: impl for<'a> FnOnce(&'a Project<'a>, &'a [Declared<'a>], &'a Inventory) -> T + Send,

@@ -11,6 +11,8 @@ use crate::source::tree::{Item, Kind, Language, Module};
 use crate::words::has_word;
 
 const MAX_DEPTH: usize = 12;
+/// How many of the latest tools a ready-made one is compared with.
+const MAX_TWINS: usize = 64;
 const REMOTE: &str = "the tools of an MCP server";
 const DYNAMIC: &str = "tools that are chosen at run time";
 
@@ -58,8 +60,10 @@ impl<'a, 'f> Registry<'a, 'f> {
                 registry.declare(item, tool);
             }
         }
-        let helpers: HashMap<_, _> =
-            names.into_iter().filter_map(|name| Some((helper_name(name)?, name))).collect();
+        let helpers: HashMap<_, _> = names
+            .into_iter()
+            .filter_map(|name| Some((name.parent()?.function_name(), name)))
+            .collect();
         for call in items().filter(|item| item.is(Kind::Call) && !helpers.is_empty()) {
             let name = helpers.get(call.name()).filter(|_| !registry.by_item.contains_key(&call));
             if let Some(tool) = name.and_then(|name| declared::built(project, call, *name)) {
@@ -139,8 +143,8 @@ impl<'a, 'f> Registry<'a, 'f> {
                 && other.name == tool.name
                 && (other.at.is(Kind::Text) || other.at.source() == tool.at.source())
         };
-        let recent = self.tools.iter().enumerate().rev().take(64);
-        recent.into_iter().find(|(_, other)| is_twin(other)).map(|(index, _)| index)
+        let mut recent = self.tools.iter().enumerate().rev().take(MAX_TWINS);
+        recent.find(|(_, other)| is_twin(other)).map(|(index, _)| index)
     }
 
     /// In `tools: {weather: weatherTool}`, the key is the name that the model sees.
@@ -208,9 +212,4 @@ impl<'a, 'f> Registry<'a, 'f> {
         }
         found
     }
-}
-
-/// The name of the function that has `parameter`, or of the variable that holds it.
-fn helper_name(parameter: Item<'_>) -> Option<&str> {
-    parameter.ancestors().take(2).map(Item::name).find(|name| !name.is_empty())
 }

@@ -68,9 +68,8 @@ fn makes_tool(call: Item) -> bool {
         name => names_tool(name),
     };
     let is_decorator = call.parent().is_some_and(|parent| parent.is(Kind::Decorator));
-    let is_callee =
-        call.parent().is_some_and(|parent| parent.is(Kind::Call) && parent.child(0) == Some(call));
-    makes && !is_decorator && !is_callee && call.child(1).is_some()
+
+    makes && !is_decorator && !call.is_callee() && call.child(1).is_some()
 }
 
 /// The value in `TOOLS = {read_file: {…, run: (…) => …}}`, whatever its other keys are called.

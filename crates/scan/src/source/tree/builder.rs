@@ -5,6 +5,7 @@ use std::ops::Range;
 use abatis_core::{Error, Result};
 
 use super::{Kind, Language, Module, Node};
+use crate::lines::Lines;
 
 const MAX_DEPTH: usize = 1_000;
 
@@ -116,7 +117,7 @@ impl Builder {
             &self.names[name.start as usize..name.end as usize]
         });
         self.names.shrink_to_fit();
-        let after_breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
+
         self.nodes.shrink_to_fit();
         Ok(Module {
             file: file.to_owned(),
@@ -124,7 +125,7 @@ impl Builder {
             text: text.to_owned(),
             nodes: self.nodes,
             names: self.names,
-            line_starts: std::iter::once(0).chain(after_breaks).collect(),
+            lines: Lines::of(text),
             bindings,
         })
     }

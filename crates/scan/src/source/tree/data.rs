@@ -13,6 +13,7 @@ use toml::de::{DeTable, DeValue};
 use super::builder::Builder;
 use super::escapes::unescape;
 use super::{Kind, Language};
+use crate::lines::Lines;
 
 static ENV_ENTRY: LazyLock<Regex> = LazyLock::new(|| {
     let value = r#""(?:[^"\\]|\\(?s:.))*"|'[^']*'|[^\n]*"#;
@@ -30,7 +31,7 @@ pub fn lower(language: Language, text: &str) -> Result<Builder> {
             parsed.value.iter().for_each(|value| json(&mut b, value));
         }
         Language::Toml => {
-            let line = |at: usize| text.as_bytes()[..at].split(|&byte| byte == b'\n').count();
+            let line = |at| Lines::of(text).at(at) + 1;
             let table = DeTable::parse(text)
                 .map_err(|e| invalid("TOML", line(e.span().map_or(0, |span| span.start))))?;
             toml(&mut b, &Spanned::new(table.span(), DeValue::Table(table.into_inner())));
@@ -94,6 +95,7 @@ fn json(b: &mut Builder, value: &Value) {
     match value {
         Value::StringLit(string) => b.leaf(Kind::Text, &string.value, span),
         Value::BooleanLit(flag) => b.leaf(Kind::Constant, &flag.value.to_string(), span),
+        Value::NumberLit(number) => b.leaf(Kind::Constant, number.value, span),
         Value::Array(list) => {
             b.add(Kind::List, "", span, |b| list.elements.iter().for_each(|item| json(b, item)));
         }
@@ -110,6 +112,8 @@ fn json(b: &mut Builder, value: &Value) {
 fn toml(b: &mut Builder, value: &Spanned<DeValue>) {
     match value.get_ref() {
         DeValue::String(string) => b.leaf(Kind::Text, string, value.span()),
+        DeValue::Boolean(flag) => b.leaf(Kind::Constant, &flag.to_string(), value.span()),
+        DeValue::Integer(number) => b.leaf(Kind::Constant, &number.to_string(), value.span()),
         DeValue::Array(list) => {
             b.add(Kind::List, "", value.span(), |b| list.iter().for_each(|item| toml(b, item)));
         }

@@ -4,15 +4,19 @@
 mod builder;
 mod data;
 mod escapes;
+mod functions;
+mod item;
 mod python;
 mod script;
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use abatis_core::{Place, Result};
+use abatis_core::Result;
 
+pub use self::functions::Slot;
+pub use self::item::{Item, Key};
 use super::syntax::{self, Source};
+use crate::lines::Lines;
 use crate::walk::File;
 
 /// What an [`Item`] is. Each comment gives its name, then its children.
@@ -70,6 +74,8 @@ pub enum Kind {
     Not,
     /// The local name, or `*`; the module as `Text`, then the `Name` there unless it is taken whole.
     Import,
+    /// A key, an annotation or a default with a call in it; that expression.
+    Aside,
     Other,
 }
 
@@ -111,7 +117,7 @@ pub struct Module {
     nodes: Vec<Node>,
     /// Every node's name, end to end.
     names: String,
-    line_starts: Vec<u32>,
+    lines: Lines,
     /// The nodes that give a name its meaning, in order of name.
     bindings: Vec<u32>,
 }
@@ -148,178 +154,18 @@ impl Module {
 
     /// The assignments, functions, classes, parameters and imports called `name`, in order.
     pub fn bindings(&self, name: &str) -> impl DoubleEndedIterator<Item = Item<'_>> + use<'_> {
+        self.bindings_among(name, 0..u32::MAX)
+    }
+
+    fn bindings_among(
+        &self,
+        name: &str,
+        ids: Range<u32>,
+    ) -> impl DoubleEndedIterator<Item = Item<'_>> + use<'_> {
         let item = move |&id: &u32| Item { module: self, id };
-        let from = &self.bindings[self.bindings.partition_point(|id| item(id).name() < name)..];
-        from[..from.partition_point(|id| item(id).name() == name)].iter().map(item)
-    }
-}
-
-/// A place in a [`Module`].
-#[derive(Clone, Copy)]
-pub struct Item<'m> {
-    pub module: &'m Module,
-    id: u32,
-}
-
-/// Names an item after its module is gone.
-pub type Key = (String, u32);
-
-impl PartialEq for Item<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.id == other.id && self.shares_file(*other)
-    }
-}
-
-impl Eq for Item<'_> {}
-
-impl Hash for Item<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.id, self.module.text.len()).hash(state);
-    }
-}
-
-impl<'m> Item<'m> {
-    fn node(self) -> &'m Node {
-        &self.module.nodes[self.id as usize]
-    }
-
-    fn at(self, id: u32) -> Self {
-        Self { id, ..self }
-    }
-
-    fn shares_file(self, other: Self) -> bool {
-        std::ptr::eq(self.module, other.module) || self.module.file == other.module.file
-    }
-
-    pub fn key(self) -> Key {
-        (self.module.file.clone(), self.id)
-    }
-
-    pub fn kind(self) -> Kind {
-        self.node().kind
-    }
-
-    pub fn is(self, kind: Kind) -> bool {
-        self.kind() == kind
-    }
-
-    pub fn name(self) -> &'m str {
-        let name = &self.node().name;
-        &self.module.names[name.start as usize..name.end as usize]
-    }
-
-    pub fn span(self) -> Range<usize> {
-        self.node().span.start as usize..self.node().span.end as usize
-    }
-
-    /// The item as written.
-    pub fn source(self) -> &'m str {
-        self.module.text.get(self.span()).unwrap_or_default()
-    }
-
-    pub fn line(self) -> usize {
-        self.module.line_starts.partition_point(|&start| start <= self.node().span.start)
-    }
-
-    pub fn place(self) -> Place {
-        let line = self.line();
-        let from_start = &self.module.text[self.module.line_starts[line - 1] as usize..];
-        let snippet = from_start.lines().next().unwrap_or_default().trim().to_owned();
-        Place { file: self.module.file.clone(), line, event: None, snippet }
-    }
-
-    pub fn parent(self) -> Option<Self> {
-        (self.id != 0).then(|| self.at(self.node().parent))
-    }
-
-    /// Nearest first.
-    pub fn ancestors(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(self.parent(), |item| item.parent())
-    }
-
-    /// The nearest ancestor of this kind.
-    pub fn inside(self, kind: Kind) -> Option<Self> {
-        self.ancestors().find(|item| item.is(kind))
-    }
-
-    pub fn children(self) -> impl Iterator<Item = Self> {
-        let within = move |id: u32| (id < self.node().end).then(|| self.at(id));
-        std::iter::successors(within(self.id + 1), move |child| within(child.node().end))
-    }
-
-    pub fn child(self, index: usize) -> Option<Self> {
-        self.children().nth(index)
-    }
-
-    /// This item and everything in it, in the order written.
-    pub fn all(self) -> impl DoubleEndedIterator<Item = Self> {
-        (self.id..self.node().end).map(move |id| self.at(id))
-    }
-
-    pub fn all_of(self, kind: Kind) -> impl DoubleEndedIterator<Item = Self> {
-        self.all().filter(move |item| item.is(kind))
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        (self.id..self.node().end).contains(&other.id) && self.shares_file(other)
-    }
-
-    /// Whether this item ends before `other`, in the same file, starts.
-    pub fn precedes(self, other: Self) -> bool {
-        self.node().end <= other.id
-    }
-
-    /// What an assignment, field, parameter or `return` holds.
-    pub fn value(self) -> Option<Self> {
-        match self.kind() {
-            Kind::Assign => self.child(1),
-            Kind::Field | Kind::Param | Kind::Return | Kind::Spread | Kind::Decorator => {
-                self.children().find(|child| !child.is(Kind::Type))
-            }
-            _ => None,
-        }
-    }
-
-    /// A call's arguments that have no keyword.
-    pub fn arguments(self) -> impl Iterator<Item = Self> {
-        self.children().skip(1).filter(move |child| self.is(Kind::Call) && !child.is(Kind::Field))
-    }
-
-    /// What a method is called on.
-    pub fn receiver(self) -> Option<Self> {
-        self.child(0).filter(|callee| callee.is(Kind::Member))?.child(0)
-    }
-
-    /// An object's entries, or a call's keyword arguments and the entries of its option objects.
-    pub fn fields(self) -> impl Iterator<Item = Self> {
-        let options = self.arguments().filter(|argument| argument.is(Kind::Object));
-        self.children().chain(options.flat_map(Self::children)).filter(|item| item.is(Kind::Field))
-    }
-
-    /// The value of the first field whose key is one of `keys`.
-    pub fn field(self, keys: &[&str]) -> Option<Self> {
-        self.fields().find(|field| keys.contains(&field.name()))?.value()
-    }
-
-    /// A function's own `return` values.
-    pub fn returns(self) -> impl DoubleEndedIterator<Item = Self> {
-        let own = move |item: &Self| item.inside(Kind::Function) == Some(self);
-        self.all_of(Kind::Return).filter(own).filter_map(Self::value)
-    }
-
-    pub fn decorators(self) -> impl Iterator<Item = Self> {
-        self.children().filter(|child| child.is(Kind::Decorator)).filter_map(Self::value)
-    }
-
-    /// `a.b.c` for a name, a member or a call of one. A call along the way is left out.
-    pub fn path(self) -> String {
-        let base = || self.child(0).map(Self::path).unwrap_or_default();
-        match self.kind() {
-            Kind::Name => self.name().to_owned(),
-            Kind::Member => format!("{}.{}", base(), self.name()),
-            Kind::Call | Kind::Index => base(),
-            _ => String::new(),
-        }
+        let place =
+            |bound| self.bindings.partition_point(|id| (item(id).name(), *id) < (name, bound));
+        self.bindings[place(ids.start)..place(ids.end)].iter().map(item)
     }
 }
 

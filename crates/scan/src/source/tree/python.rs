@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::escapes::unescape;
 use super::{Kind, Language};
-use crate::source::syntax::{Node, code_children, field_text};
+use crate::source::syntax::{Node, code_children, field_text, field_with_call};
 
 pub fn lower(root: &Node) -> Builder {
     let mut builder = Builder::new();
@@ -13,6 +13,13 @@ pub fn lower(root: &Node) -> Builder {
 
 fn children(b: &mut Builder, node: &Node) {
     code_children(node).for_each(|child| item(b, &child));
+}
+
+/// Keeps the calls in a key, an annotation or a default, out of the way of what reads values.
+fn aside(b: &mut Builder, node: &Node, name: &str) {
+    if let Some(part) = field_with_call(node, name) {
+        b.add(Kind::Aside, "", part.range(), |b| item(b, &part));
+    }
 }
 
 fn field(b: &mut Builder, node: &Node, name: &str) {
@@ -103,7 +110,10 @@ fn inner(b: &mut Builder, node: &Node) {
 fn entry(b: &mut Builder, node: &Node) {
     let key = node.field("name").or_else(|| node.field("key"));
     let key = key.map(|key| plain_string(&key).unwrap_or_else(|| key.text().into_owned()));
-    b.add(Kind::Field, &key.unwrap_or_default(), node.range(), |b| field(b, node, "value"));
+    b.add(Kind::Field, &key.unwrap_or_default(), node.range(), |b| {
+        field(b, node, "value");
+        aside(b, node, "key");
+    });
 }
 
 fn assignment(b: &mut Builder, node: &Node) {
@@ -114,6 +124,7 @@ fn assignment(b: &mut Builder, node: &Node) {
     b.add_named_by_first(Kind::Assign, node.range(), |b| {
         code_children(node).take(1).for_each(|target| item(b, &target));
         item(b, &value);
+        aside(b, node, "type");
     });
 }
 
@@ -128,6 +139,7 @@ fn alias(b: &mut Builder, node: &Node) {
 fn annotation(b: &mut Builder, node: &Node) {
     if let Some(annotation) = node.field("type") {
         b.leaf(Kind::Type, &annotation.text(), annotation.range());
+        aside(b, node, "type");
     }
 }
 
@@ -147,6 +159,7 @@ fn definition(b: &mut Builder, node: &Node, outer: &Node) {
                 annotation(b, &parameter);
             });
         }
+        aside(b, node, "return_type");
         if node.kind() == "lambda" {
             b.add(Kind::Block, "", node.range(), |b| {
                 b.add(Kind::Return, "", node.range(), |b| field(b, node, "body"));

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::escapes::unescape;
 use super::{Kind, Language};
-use crate::source::syntax::{Node, code_children, field_text};
+use crate::source::syntax::{Node, code_children, field_text, field_with_call};
 
 /// Syntax that changes nothing about the value inside it.
 const WRAPPERS: &[&str] = &[
@@ -14,6 +14,9 @@ const WRAPPERS: &[&str] = &[
     "non_null_expression",
 ];
 
+/// Each step back through a class's members costs as much as all those before it.
+const MAX_DECORATORS: usize = 8;
+
 pub fn lower(root: &Node) -> Builder {
     let mut builder = Builder::new();
     children(&mut builder, root);
@@ -22,6 +25,13 @@ pub fn lower(root: &Node) -> Builder {
 
 fn children(b: &mut Builder, node: &Node) {
     code_children(node).for_each(|child| item(b, &child));
+}
+
+/// Keeps the calls in a key, an annotation or a default, out of the way of what reads values.
+fn aside(b: &mut Builder, node: &Node, name: &str) {
+    if let Some(part) = field_with_call(node, name) {
+        b.add(Kind::Aside, "", part.range(), |b| item(b, &part));
+    }
 }
 
 fn field(b: &mut Builder, node: &Node, name: &str) {
@@ -62,7 +72,10 @@ fn item(b: &mut Builder, node: &Node) {
         }
         "pair" => {
             let name = node.field("key").map(|name| key(&name)).unwrap_or_default();
-            return b.add(Kind::Field, &name, span, |b| field(b, node, "value"));
+            return b.add(Kind::Field, &name, span, |b| {
+                field(b, node, "value");
+                aside(b, node, "key");
+            });
         }
         "shorthand_property_identifier" => {
             let name = node.text();
@@ -169,11 +182,9 @@ fn annotation(b: &mut Builder, node: &Node) {
 
 fn function(b: &mut Builder, node: &Node) {
     b.add(Kind::Function, &field_text(node, "name"), node.range(), |b| {
-        let before = std::iter::successors(Some(node.clone()), Node::prev).skip(1);
         let is_method = node.kind() == "method_definition";
-        for decorator in
-            before.take(if is_method { 8 } else { 0 }).take_while(|n| n.kind() == "decorator")
-        {
+        let before = std::iter::successors(is_method.then(|| node.prev()).flatten(), Node::prev);
+        for decorator in before.take(MAX_DECORATORS).take_while(|n| n.kind() == "decorator") {
             b.add(Kind::Decorator, "", decorator.range(), |b| children(b, &decorator));
         }
         let listed = node.field("parameters");
@@ -187,6 +198,7 @@ fn function(b: &mut Builder, node: &Node) {
                     annotation(b, &parameter);
                 });
             }
+            aside(b, &parameter, "pattern");
         }
         match node.field("body") {
             Some(body) if body.kind() != "statement_block" => {

@@ -5,9 +5,10 @@ use super::library::{
     ADDS, EXTRACTS, FILLS, JOINS, KEEPS, MEASURES, REWRITES, RUNNERS, VISITS, is_commonplace,
     promises_check,
 };
-use super::state::{Fact, Form, Trace, Value, member, reformed};
+use super::state::{Fact, Form, Trace, Value, embedded, member, reformed};
 use super::values::joined_up;
-use crate::source::rules::names::Spellings;
+use crate::source::rules::names::any_spelling_fits;
+use crate::source::spellings::Spellings;
 use crate::source::tree::{Item, Kind};
 use crate::words::is_among;
 
@@ -55,8 +56,8 @@ impl<'a> Flow<'a> {
         let rules = self.context.rules;
         let names = Spellings::of(self.context.project, call);
         let everything: Value = arguments.union(&given.receiver).copied().collect();
-        let asserted = rules.sinks_where(|sink| names.are_among(&sink.assertions));
-        let safe = asserted | rules.sinks_where(|sink| names.are_among(&sink.sanitisers));
+        let asserted = rules.sinks_where(|sink| any_spelling_fits(&sink.assertions, &names));
+        let safe = asserted | rules.sinks_where(|sink| any_spelling_fits(&sink.sanitisers, &names));
         if safe != 0 {
             self.state.learn(&everything, Fact { safe: asserted, check: None });
             let cleaned = reformed(everything, Form::Derived).into_iter();
@@ -148,13 +149,9 @@ impl<'a> Flow<'a> {
                 return arguments.union(&given.receiver).copied().collect();
             }
             _ if is_among(name, ADDS) => {
-                let added = arguments
-                    .into_iter()
-                    .map(|trace| Trace { form: Form::Embedded, ..trace })
-                    .collect();
-                call.receiver()
-                    .into_iter()
-                    .for_each(|holder| self.add_to(holder, Value::clone(&added)));
+                if let Some(holder) = call.receiver() {
+                    self.add_to(holder, embedded(arguments));
+                }
                 return Value::new();
             }
             ("join", _) if on_text => reformed(arguments, Form::Derived),

@@ -90,9 +90,9 @@ impl<'a> Flow<'a> {
             if is_labelled {
                 self.vouch(subject);
             }
-            self.union(case.children().last().into_iter());
+            self.union(case.body().into_iter());
             // An empty case runs the next one.
-            if case.children().last().is_some_and(|body| body.child(0).is_some()) {
+            if case.body().is_some_and(|body| body.child(0).is_some()) {
                 after = Some(merged(take(&mut self.state), after));
             }
         }
@@ -119,15 +119,15 @@ impl<'a> Flow<'a> {
 
     /// Syntax with no kind of its own, which its first word tells apart.
     pub(super) fn other(&mut self, item: Item<'a>) -> Value<'a> {
-        let is_comprehension = item.child(1).is_some_and(|clause| {
-            clause.is(Kind::Other) && iteration(clause).is_some() && clause.child(2).is_none()
-        });
+        let is_comprehension = item
+            .child(1)
+            .is_some_and(|clause| clause.iteration().is_some() && clause.child(2).is_none());
         let mut words = item.source().split(|c: char| !c.is_alphanumeric() && c != '_');
         match (words.next().unwrap_or_default(), item.child(0)) {
             ("assert", Some(test)) => self.require(test),
             ("typeof" | "void" | "delete", _) => Value::new(),
             ("for" | "while" | "do", _) => self.repeat(item),
-            ("async", _) if iteration(item).is_some() => self.repeat(item),
+            ("async", _) if item.iteration().is_some() => self.repeat(item),
             _ if is_comprehension => self.comprehension(item),
             _ => self.union(item.children()),
         }
@@ -137,7 +137,7 @@ impl<'a> Flow<'a> {
     fn comprehension(&mut self, item: Item<'a>) -> Value<'a> {
         let before = self.fork();
         for clause in item.children().skip(1) {
-            if let Some((target, over)) = iteration(clause) {
+            if let Some((target, over)) = clause.iteration() {
                 self.bind_each(target, over);
             } else if let Some(test) = clause.child(0) {
                 self.require(test);
@@ -172,7 +172,7 @@ impl<'a> Flow<'a> {
     }
 
     fn repeat(&mut self, item: Item<'a>) -> Value<'a> {
-        let each = iteration(item);
+        let each = item.iteration();
         let is_over_source = each.is_some_and(|(target, over)| self.bind_each(target, over));
         let outer = self.frame.jumped.take();
         // A second pass sees what the end of one round hands to the start of the next.
@@ -193,14 +193,6 @@ impl<'a> Flow<'a> {
         self.frame.jumped = outer;
         Value::new()
     }
-}
-
-/// The target of a `for … in` or `for … of`, and what it goes through.
-fn iteration(item: Item<'_>) -> Option<(Item<'_>, Item<'_>)> {
-    let (target, over) = (item.child(0)?, item.child(1)?);
-    let between = item.module.text.get(target.span().end..over.span().start)?;
-    matches!(between.split([' ', '\n', '(']).find(|word| !word.is_empty())?, "in" | "of")
-        .then_some((target, over))
 }
 
 fn merged<'a>(path: State<'a>, others: Option<State<'a>>) -> State<'a> {

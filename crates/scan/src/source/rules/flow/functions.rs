@@ -4,9 +4,8 @@ use std::mem::{replace, take};
 
 use super::calls::Given;
 use super::state::{Facts, State, Value, member};
-use super::{Flow, Frame};
-use crate::source::rules::names::{declared_type, resolve};
-use crate::source::tree::{Item, Kind, Language};
+use super::{Flow, Frame, Visit};
+use crate::source::tree::{Item, Kind, Slot};
 use crate::words::{has_word, is_among};
 
 /// How many calls deep a value is followed.
@@ -17,14 +16,6 @@ const SUPPLIED: &str = "self cls ctx context extra config runtime injected depen
 /// The parameters in which a function that picks among tools takes their arguments.
 const ARGUMENTS: &str = "args arguments input params parameters kwargs";
 
-/// Where a parameter stands in its list.
-struct Slot<'a> {
-    parameter: Item<'a>,
-    position: usize,
-    /// It is one entry of an object, as in `({ path }) =>`.
-    is_unpacked: bool,
-}
-
 impl<'a> Flow<'a> {
     /// Reads a function where it stands, among the variables around it. `first` is what a method
     /// such as `map` hands it. Gives what it returns.
@@ -34,7 +25,7 @@ impl<'a> Flow<'a> {
         let (tool, dispatches) = (tools.run_by(function), tools.dispatches(function));
         let decorated: Vec<_> = self.sources_at(function).collect();
         let mut inner = State { ended: false, ..self.fork() };
-        for slot in slots(function) {
+        for slot in function.slots() {
             let name = slot.parameter.name();
             let is_argument =
                 (tool.is_some() && slot.is_callers()) || (dispatches && has_word(name, ARGUMENTS));
@@ -65,22 +56,18 @@ impl<'a> Flow<'a> {
         if self.frame.depth >= MAX_DEPTH {
             return Some(Value::new());
         }
-        let slots = slots(function);
+        let slots = function.slots();
         self.spend(slots.len() * given.arguments.len() + self.state.facts.len());
         let values: Vec<_> = slots.iter().map(|slot| slot.value_in(given)).collect();
         let tool = self.frame.tool.or(self.context.tools.run_by(function));
-        let visit = (function, values, self.state.facts.clone(), tool);
+        let visit = Visit { function, values, facts: self.state.facts.clone(), tool };
         if !self.followed.contains_key(&visit) {
-            let mut inner = State { facts: visit.2.clone(), ..State::default() };
-            slots
-                .iter()
-                .zip(&visit.1)
-                .for_each(|(slot, value)| inner.set(slot.parameter.name(), value.clone()));
-            let outcome = self.run(
-                function,
-                inner,
-                Frame { tool, depth: self.frame.depth + 1, ..Frame::default() },
-            );
+            let mut inner = State { facts: visit.facts.clone(), ..State::default() };
+            for (slot, value) in slots.iter().zip(&visit.values) {
+                inner.set(slot.parameter.name(), value.clone());
+            }
+            let frame = Frame { tool, depth: self.frame.depth + 1, ..Frame::default() };
+            let outcome = self.run(function, inner, frame);
             self.followed.insert(visit.clone(), outcome);
         }
         let (returned, facts) = self.followed[&visit].clone();
@@ -98,7 +85,7 @@ impl<'a> Flow<'a> {
         let marks = self.context.marks.get(function.module.file.as_str()).copied();
         let outer_frame = replace(&mut self.frame, Frame { marks, ..frame });
         let outer_state = replace(&mut self.state, state);
-        self.union(function.children().last().into_iter());
+        self.union(function.body().into_iter());
         self.leave(&Value::new());
         self.state = outer_state;
         let mut frame = replace(&mut self.frame, outer_frame);
@@ -110,26 +97,18 @@ impl<'a> Flow<'a> {
         Some(self.resolve(callee)).filter(|found| found.is(Kind::Function))
     }
 
-    /// A look-up weighs every declaration of the name, so it is paid for.
+    /// A look-up may weigh many declarations of the name, so it is paid for.
     pub(super) fn resolve(&mut self, item: Item<'a>) -> Item<'a> {
         let declarations = item.module.bindings(item.name()).size_hint().0;
-        if self.spend(declarations) { resolve(self.context.project, item) } else { item }
+        if self.spend(declarations) { self.context.project.resolve(item) } else { item }
     }
-}
-
-/// A function's own name, or that of the variable which holds it.
-pub fn name(function: Item<'_>) -> &str {
-    Some(function.name())
-        .filter(|name| !name.is_empty())
-        .or(function.parent().map(Item::name))
-        .unwrap_or_default()
 }
 
 impl<'a> Slot<'a> {
     /// Whether whoever calls the tool or the route chooses this parameter.
     fn is_callers(&self) -> bool {
         let (name, written) =
-            (self.parameter.name(), declared_type(self.parameter).unwrap_or_default());
+            (self.parameter.name(), self.parameter.declared_type().unwrap_or_default());
         let is_text = written.starts_with("str") && !self.is_unpacked;
         let is_supplied = is_among(name.trim_start_matches('_'), SUPPLIED)
             || self.parameter.value().is_some_and(|default| default.name() == "Depends")
@@ -161,34 +140,4 @@ impl<'a> Slot<'a> {
         }
         value
     }
-}
-
-fn slots(function: Item<'_>) -> Vec<Slot<'_>> {
-    let parameters = function.children().filter(|child| child.is(Kind::Param));
-    if function.module.language == Language::Python {
-        let given = parameters.skip_while(|parameter| matches!(parameter.name(), "self" | "cls"));
-        let slot = |(position, parameter)| Slot { parameter, position, is_unpacked: false };
-        return given.enumerate().map(slot).collect();
-    }
-    // The tree lists the names that a pattern binds as parameters; the brackets tell them apart.
-    let (mut read, mut depth, mut position) = (function.span().start, 0_usize, 0);
-    let slot = |parameter: Item<'_>| {
-        let before = function.module.text.get(read..parameter.span().start).unwrap_or_default();
-        for c in before.replace("=>", "").chars() {
-            match c {
-                '(' | '{' | '[' | '<' => depth += 1,
-                ')' | '}' | ']' | '>' => depth = depth.saturating_sub(1),
-                ',' if depth == 1 => position += 1,
-                _ => {}
-            }
-        }
-        read = parameter.span().start;
-        (position, depth > 1)
-    };
-    let places: Vec<_> = parameters.map(slot).collect();
-    let parameters = function.children().filter(|child| child.is(Kind::Param));
-    parameters
-        .zip(places)
-        .map(|(parameter, (position, is_unpacked))| Slot { parameter, position, is_unpacked })
-        .collect()
 }

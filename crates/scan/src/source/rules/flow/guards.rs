@@ -52,9 +52,8 @@ impl<'a> Flow<'a> {
                 part.arguments().all(|given| given.name() != "..")
                     && self.peek(receiver).iter().any(|trace| trace.form == Form::Whole)
             });
-            let is_callee =
-                part.parent().is_some_and(|p| p.is(Kind::Call) && p.child(0) == Some(part));
-            if !on_raw_value && !is_callee {
+
+            if !on_raw_value && !part.is_callee() {
                 guard.fact.safe |= self.guarded_by(part);
             }
             if let Some(helper) = self.helper(part).filter(|_| is_call) {
@@ -122,12 +121,8 @@ impl<'a> Flow<'a> {
             ("fullmatch" | "match" | "test", Some(last)) => {
                 let first = call.arguments().next().unwrap_or(last);
                 let is_anchored = [receiver, first]
-                    .map(|pattern| self.resolve(pattern).source())
-                    .iter()
-                    .any(|pattern| {
-                        ["$\"", "$'", "$/", "\\Z"].iter().any(|end| pattern.contains(end))
-                            && !pattern.contains(".*")
-                    });
+                    .into_iter()
+                    .any(|given| ends_anchored(self.resolve(given).source()));
                 if is_anchored || call.name() == "fullmatch" {
                     self.vouch(receiver);
                     call.arguments().for_each(|given| self.vouch(given));
@@ -161,6 +156,11 @@ impl<'a> Flow<'a> {
     }
 }
 
+/// Whether a pattern, as written, must match up to the end of its text.
+fn ends_anchored(pattern: &str) -> bool {
+    ["$\"", "$'", "$/", "\\Z"].iter().any(|end| pattern.contains(end)) && !pattern.contains(".*")
+}
+
 /// As in `all(c in DIGITS for c in text)`.
 fn tests_each_part(call: Item) -> bool {
     match call.name() {
@@ -177,9 +177,7 @@ fn is_flag(name: Item, test: Item) -> bool {
 
 /// A variable, or as much of `a.b.c` as names a value.
 fn is_operand(item: Item) -> bool {
-    let is_called =
-        |item: Item| item.parent().is_some_and(|p| p.is(Kind::Call) && p.child(0) == Some(item));
     let is_continued =
-        item.parent().is_some_and(|parent| parent.is(Kind::Member) && !is_called(parent));
-    matches!(item.kind(), Kind::Name | Kind::Member) && !is_called(item) && !is_continued
+        item.parent().is_some_and(|parent| parent.is(Kind::Member) && !parent.is_callee());
+    matches!(item.kind(), Kind::Name | Kind::Member) && !item.is_callee() && !is_continued
 }

@@ -38,7 +38,7 @@ const REPORTS: &str = "print log debug info warn";
 
 /// Whether `call` is a library's method, or a function that is known to judge nothing.
 pub fn is_commonplace(call: Item) -> bool {
-    let is_own = call.receiver().is_none_or(|owner| matches!(owner.source(), "self" | "this"));
+    let is_own = call.receiver().is_none_or(Item::is_self);
     !is_own || is_among(call.name(), BUILT_IN) || has_word(call.name(), REPORTS)
 }
 

@@ -69,13 +69,20 @@ pub fn follow<'a>(context: &'a Context<'a>, module: &'a Module) -> Outcome<'a> {
     };
     let sources = module.root().all().filter(|item| flow.sources_at(*item).next().is_some());
     flow.producers =
-        sources.filter_map(|item| item.inside(Kind::Function)).map(functions::name).collect();
+        sources.filter_map(|item| item.inside(Kind::Function)).map(Item::function_name).collect();
     flow.eval(module.root());
     Outcome { gave_up: flow.steps > MAX_STEPS, hits: flow.hits }
 }
 
-/// A helper, what each of its parameters was given, what was known, and the tool that called it.
-type Visit<'a> = (Item<'a>, Vec<Value<'a>>, Facts<'a>, Option<usize>);
+/// One way in which a helper has been called.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Visit<'a> {
+    function: Item<'a>,
+    /// What each of its parameters was given.
+    values: Vec<Value<'a>>,
+    facts: Facts<'a>,
+    tool: Option<usize>,
+}
 
 struct Flow<'a> {
     context: &'a Context<'a>,
@@ -134,7 +141,9 @@ impl<'a> Flow<'a> {
 
     fn eval_kind(&mut self, item: Item<'a>) -> Value<'a> {
         match item.kind() {
-            Kind::Text | Kind::Constant | Kind::Type | Kind::Import | Kind::Param => Value::new(),
+            Kind::Text | Kind::Constant | Kind::Type | Kind::Import | Kind::Param | Kind::Aside => {
+                Value::new()
+            }
             Kind::Name | Kind::Member | Kind::Index => self.variable(item),
             Kind::Template => self.concatenation(item),
             Kind::List => self.list(item),

@@ -52,6 +52,11 @@ pub fn reformed(value: Value<'_>, form: Form) -> Value<'_> {
     value.into_iter().map(|t| Trace { form: t.form.max(form), held: None, ..t }).collect()
 }
 
+/// `value` as a later entry of a list.
+pub fn embedded(value: Value<'_>) -> Value<'_> {
+    value.into_iter().map(|trace| Trace { form: Form::Embedded, ..trace }).collect()
+}
+
 pub fn held_under<'a>(value: Value<'a>, key: &'a str) -> Value<'a> {
     let hold = |trace: Trace<'a>| {
         let route = if trace.held.is_some() { Route::Nested } else { Route::Plain };

@@ -1,7 +1,7 @@
 //! Variables, strings, lists and objects.
 
 use super::Flow;
-use super::state::{Form, Trace, Value, blurred, held_under, member, reformed};
+use super::state::{Form, Trace, Value, blurred, embedded, held_under, member, reformed};
 use crate::source::tree::{Item, Kind};
 
 /// A longer `a.b.c` is not kept as a variable of its own.
@@ -36,8 +36,7 @@ impl<'a> Flow<'a> {
     pub(super) fn list(&mut self, list: Item<'a>) -> Value<'a> {
         let mut entries = list.children();
         let mut value = self.union(entries.by_ref().take(1));
-        let later = self.union(entries).into_iter();
-        value.extend(later.map(|trace| Trace { form: Form::Embedded, ..trace }));
+        value.extend(embedded(self.union(entries)));
         value
     }
 
@@ -103,12 +102,12 @@ impl<'a> Flow<'a> {
         match (target.kind(), target.child(0)) {
             (Kind::Index, Some(object)) => self.add_to(object, blurred(value)),
             (Kind::Name | Kind::Member, object) => {
-                object
-                    .into_iter()
-                    .for_each(|o| self.add_to(o, held_under(value.clone(), target.name())));
-                variable_name(target)
-                    .into_iter()
-                    .for_each(|name| self.state.set(name, value.clone()));
+                if let Some(object) = object {
+                    self.add_to(object, held_under(value.clone(), target.name()));
+                }
+                if let Some(name) = variable_name(target) {
+                    self.state.set(name, value);
+                }
             }
             _ if target.source().starts_with('{') => {
                 for entry in target.children() {
@@ -127,7 +126,7 @@ impl<'a> Flow<'a> {
     /// Puts `value` into a list or an object that a variable holds.
     pub(super) fn add_to(&mut self, holder: Item<'a>, value: Value<'a>) {
         // What is put on `self` is known by its own name, and is no part of every method's result.
-        let name = variable_name(holder).filter(|name| !matches!(*name, "self" | "this"));
+        let name = variable_name(holder).filter(|_| !holder.is_self());
         if let Some(name) = name.filter(|_| !value.is_empty()) {
             self.state.variables.entry(name).or_default().extend(value);
         }
@@ -151,7 +150,7 @@ pub(super) fn joined_up<'a>(parts: Vec<(Item<'a>, Value<'a>)>) -> Value<'a> {
     for (part, value) in parts {
         let value = if follows_prefix && part.is(Kind::Hole) { affixed(value) } else { value };
         follows_prefix = part.is(Kind::Text) && part.name().ends_with(|c| c != '/' && c != '\\');
-        let inner = if part.is(Kind::Hole) { part.child(0).unwrap_or(part) } else { part };
+        let inner = part.without_hole();
         let is_no_start = match inner.kind() {
             Kind::Text => inner.name().trim().is_empty() || inner.name().ends_with("://"),
             _ => WORKING_FOLDER.contains(&inner.name()),
