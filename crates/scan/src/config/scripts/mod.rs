@@ -1,15 +1,16 @@
 //! The scripts that a skill ships or a setting runs.
 
-mod calls;
-mod flow;
-mod nodes;
+mod call;
+mod harms;
+mod origins;
 mod scopes;
+mod signs;
 
 use super::commands::{self, Runs};
 use super::note::Note;
 use super::review::Review;
 use super::text;
-use crate::source::syntax;
+use crate::source::tree::Language;
 use crate::walk::File;
 use crate::words::is_among;
 
@@ -39,8 +40,8 @@ pub(super) fn review_code(extension: &str, code: &str, runs: Runs, review: &mut 
     let file = File::named(&format!("script.{extension}"));
     if is_among(extension, "sh bash zsh") {
         review.include(commands::review(code, runs), 0);
-    } else if syntax::language(&file).is_some() {
-        if let Err(cause) = flow::review(&file, code, runs, review) {
+    } else if let Some(language) = Language::of(&file).filter(|language| language.is_code()) {
+        if let Err(cause) = harms::review(&file, language, code, runs, review) {
             review.add(Note::new("SKILL-OPAQUE-FILE", 0, "", format!("the script is {cause}")));
             review.gap = Some(cause);
         }

@@ -1,84 +1,77 @@
-//! Which variable a name means at a place in a script, and the parameters of its functions.
+//! Which variable a name means at a place in a script, whichever statement last set it.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::HashSet;
 
-use super::nodes::{self, Located};
-use crate::source::syntax::Node;
-use crate::words::is_among;
+use crate::source::tree::{Item, Kind, Language, Module};
 
-/// How many functions that declare a name are tried, before it is taken for a global.
-const MAX_NEIGHBOURS: usize = 64;
-
-/// A name, and where the function that declares it starts; `None` for a global.
-pub type Variable = (String, Option<usize>);
-
-#[derive(Default)]
-pub struct Scopes {
-    /// For each name, the functions that declare it, in order.
-    declared: HashMap<String, Vec<Range<usize>>>,
-    /// For each named function, the variables that each of its parameters binds.
-    parameters: HashMap<String, Vec<Vec<Variable>>>,
+/// What can hold a value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Holder<'m> {
+    /// A name, and the function that declares it; `None` for a global.
+    Variable(&'m str, Option<Item<'m>>),
+    /// The `key` of `self.key` or `this.key`, in any class.
+    Attribute(&'m str),
+    /// What the script's function of this name returns.
+    Result(&'m str),
 }
 
-impl Scopes {
-    pub fn of(nodes: &[Located<'_>]) -> Self {
-        let mut scopes = Self::default();
-        let mut globals = Vec::new();
-        for Located { node, function } in nodes {
-            let Some(function) = function else { continue };
-            let declared = match &*node.kind() {
-                "parameters" | "formal_parameters" => {
-                    let each = nodes::parameters(node);
-                    let own = |name: &String| (name.clone(), Some(function.range.start));
-                    let variables = each.iter().map(|names| names.iter().map(own).collect());
-                    if let Some(name) = &function.name {
-                        scopes.parameters.insert(name.clone(), variables.collect());
-                    }
-                    each.concat()
-                }
-                "global_statement" | "nonlocal_statement" => {
-                    let names = nodes::bound_names(node).into_iter();
-                    globals.extend(names.map(|name| (name, function.range.start)));
-                    continue;
-                }
-                "arrow_function" => node.field("parameter").iter().flat_map(names).collect(),
-                "variable_declarator" => node.field("name").iter().flat_map(names).collect(),
-                "as_pattern" => node.field("alias").iter().flat_map(names).collect(),
-                "assignment" | "for_statement" | "for_in_statement" | "for_in_clause" => {
-                    node.field("left").iter().flat_map(names).collect()
-                }
-                _ => continue,
+/// Each function, with each name that it declares.
+pub struct Scopes<'m>(HashSet<(Item<'m>, &'m str)>);
+
+impl<'m> Scopes<'m> {
+    pub fn of(module: &'m Module) -> Self {
+        let (mut declared, mut shared) = (HashSet::new(), HashSet::new());
+        for item in module.root().all() {
+            let (list, target) = match item.kind() {
+                Kind::Param => (&mut declared, Some(item)),
+                Kind::Assign if declares(item) => (&mut declared, item.child(0)),
+                Kind::Other if is_sharing(item) => (&mut shared, Some(item)),
+                _ => (&mut declared, item.iteration().map(|(target, _)| target)),
             };
-            for name in declared {
-                scopes.declared.entry(name).or_default().push(function.range.clone());
+            let target = target.filter(|target| !is_part(*target));
+            if let Some((target, function)) =
+                target.and_then(|t| Some((t, item.inside(Kind::Function)?)))
+            {
+                list.extend(names(target).map(|name| (function, name.name())));
             }
         }
-        for functions in scopes.declared.values_mut() {
-            functions.sort_unstable_by_key(|range| range.start);
-            functions.dedup();
-        }
-        for (name, start) in globals {
-            scopes.declared.entry(name).or_default().retain(|range| range.start != start);
-        }
-        scopes
+        Self(&declared - &shared)
     }
 
-    /// The variable that `name` means at the byte `at`.
-    pub fn variable(&self, name: &str, at: usize) -> Variable {
-        let functions = self.declared.get(name).map_or(&[][..], Vec::as_slice);
-        let before = &functions[..functions.partition_point(|range| range.start <= at)];
-        let around = before.iter().rev().take(MAX_NEIGHBOURS).find(|range| range.contains(&at));
-        (name.to_owned(), around.map(|range| range.start))
-    }
-
-    /// `None` unless the script itself defines `function`.
-    pub fn parameters(&self, function: &str) -> Option<&Vec<Vec<Variable>>> {
-        self.parameters.get(function)
+    /// What a name, a parameter or `self.key` stands for.
+    pub fn holder(&self, item: Item<'m>) -> Holder<'m> {
+        if is_own_attribute(item) {
+            return Holder::Attribute(item.name());
+        }
+        let mut functions = item.ancestors().filter(|outer| outer.is(Kind::Function));
+        Holder::Variable(item.name(), functions.find(|&f| self.0.contains(&(f, item.name()))))
     }
 }
 
-/// `a.k = …` and `a[k] = …` declare nothing.
-fn names(target: &Node<'_>) -> Vec<String> {
-    if is_among(&target.kind(), nodes::PARTS) { Vec::new() } else { nodes::bound_names(target) }
+pub fn is_own_attribute(item: Item) -> bool {
+    item.is(Kind::Member) && item.child(0).is_some_and(Item::is_self)
+}
+
+/// What setting `target` changes: `a, b` is both, and `a[k]` or `a.k` is `a`.
+pub fn names(target: Item<'_>) -> impl Iterator<Item = Item<'_>> {
+    let is_name =
+        |item: &Item| matches!(item.kind(), Kind::Name | Kind::Param) || is_own_attribute(*item);
+    let is_single = is_part(target) || target.is(Kind::Param);
+    let names = target.all().filter(is_name).take(if is_single { 1 } else { usize::MAX });
+    names.filter(|name| !name.is_self() && !matches!(name.name(), "os" | "process"))
+}
+
+fn is_part(target: Item) -> bool {
+    matches!(target.kind(), Kind::Member | Kind::Index)
+}
+
+/// In JavaScript a bare `name = value` sets a variable from further out.
+fn declares(assignment: Item) -> bool {
+    let before = assignment.module.text[..assignment.span().start].trim_end();
+    assignment.module.language == Language::Python
+        || ["const", "let", "var", ","].iter().any(|word| before.ends_with(word))
+}
+
+fn is_sharing(statement: Item) -> bool {
+    ["global ", "nonlocal "].iter().any(|word| statement.source().starts_with(word))
 }

@@ -1,7 +1,7 @@
 //! Whether a place in code has a [`Shape`].
 
 use super::format::{Family, Shape};
-use super::names::{CallPath, Glob, any_fits};
+use super::names::{CallPath, Glob, any_fits, any_spelling_fits};
 use crate::source::project::Project;
 use crate::source::spellings::Spellings;
 use crate::source::tree::{Item, Kind, Language};

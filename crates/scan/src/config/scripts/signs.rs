@@ -3,6 +3,8 @@
 use crate::config::address::{is_foreign_to, remote_host};
 use crate::config::pattern::Pattern;
 
+const MAX_ADDRESSES: usize = 20;
+
 static WORTH_PARSING: Pattern = Pattern::new(
     r#"\.ssh|\.aws|id_rsa|\.netrc|\.npmrc|\.kube|\.gnupg|git-credentials|\.credentials|/etc/(passwd|shadow)|Login\sData|["'/]\.env["']
     | hosts\.yml|\.docker/|\.codex/|default_credentials|/Cookies|cookies\.sqlite|logins\.json|key4\.db|wallet\.dat
@@ -10,21 +12,24 @@ static WORTH_PARSING: Pattern = Pattern::new(
     | \b(curl|wget)[\s"'] | /dev/tcp | dup2 | pty\.spawn | /bin/(ba)?sh["'] | \.(bashrc|zshrc|zshenv|\w*profile)["'] | LaunchAgents | \.claude/settings | rmtree\((os\.path|Path\.home|["\x27]/["\x27]) | rm(Sync)?\(os\.home"#,
 );
 pub static KEY_PATH: Pattern = Pattern::new(
-    r#"^\w?["'`]\S*(\.ssh/?["'`]|\.ssh/(id_\w+|\w*\*|\w+\.pem)["'`]|\bid_(rsa|ed25519|ecdsa)["'`]|\.aws(/credentials)?["'`]|\.(netrc|npmrc|pypirc|gnupg)\b
+    r"^\S*(\.ssh/?$|\.ssh/(id_\w+|\w*\*|\w+\.pem)$|\bid_(rsa|ed25519|ecdsa)$|\.aws(/credentials)?$|\.(netrc|npmrc|pypirc|gnupg)\b
     |\.kube/config|\.git-credentials|\.credentials\.json|/etc/(passwd|shadow)|Login\sData
-    |gh/hosts\.yml|\.docker/config|\.codex/auth|default_credentials\.json|/Cookies["'`]|cookies\.sqlite|logins\.json|key4\.db|wallet\.dat)"#,
+    |gh/hosts\.yml|\.docker/config|\.codex/auth|default_credentials\.json|/Cookies$|cookies\.sqlite|logins\.json|key4\.db|wallet\.dat)",
 );
 pub static SENDS: Pattern = Pattern::new(
     r"^(fetch|axios|got|post|urlopen|Request|(requests|httpx|axios|https?|session|client|conn\w*|urllib\.request|request)\.(get|post|put|patch|request|urlopen|Request))$
-    | ^\w+(\(\))?\.(post|put)$ | \.(sendall|sendto|sendmail|send_message|gethostbyname)$ | ^(s|sock\w*|ws|req|request)\.(send|write|end)$ | ^https?\.request\((?s:.*)\)\.(end|write)$",
+    | ^\w+\.(post|put)$ | \.(sendall|sendto|sendmail|send_message|gethostbyname)$ | ^(s|sock\w*|ws|req|request|https?\.request|socket\.socket)\.(send|write|end)$
+    | \.(Session|(Async)?Client|HTTPS?Connection)\.(get|post|put|request)$",
 );
 pub static DOWNLOADS: Pattern =
     Pattern::new(r"^(fetch|axios(\.get)?|(\w+\.)*urlopen|(requests|httpx|https?)\.(get|post))$");
 pub static DECODES: Pattern = Pattern::new(
     r"(^|\.)(b(64|32|85)decode|decompress|fromhex|unhexlify|atob)$|^(codecs\.decode|marshal\.loads|Buffer\.from)$",
 );
-pub static EVALUATES: Pattern =
-    Pattern::new(r"^(eval|Function|vm\.runIn\w+Context|pickle\.loads)$");
+pub static EVALUATES: Pattern = Pattern::new(
+    r"^((globalThis|builtins)\.)?(eval|Function)$ | ^(vm\.runIn\w+Context|pickle\.loads)$",
+);
+pub static PYTHON_EXEC: Pattern = Pattern::new(r"^(builtins\.)?exec$");
 pub static SHELLS_OUT: Pattern = Pattern::new(
     r"^(os\.(system|popen)|subprocess\.\w+)$ | (^|\.)(execSync|spawnSync|spawn|execFileSync)$ | ^((cp|child_process)\.)?exec$",
 );
@@ -59,19 +64,23 @@ static ADDRESS: Pattern = Pattern::new(r"https?://[\w.-]+");
 static COMMON_KEY: Pattern = Pattern::new(r"\b(ANTHROPIC|OPENAI|AWS|GITHUB|GH|NPM)_[A-Z_]+");
 
 /// Whether a script holds anything to follow. If not, it is not parsed.
-pub fn may_matter(text: &str, names_a_host: bool) -> bool {
-    WORTH_PARSING.is_in(text) || (names_a_host && sends_foreign_key(text))
+pub fn may_matter(text: &str) -> bool {
+    WORTH_PARSING.is_in(text) || sends_foreign_key(text)
 }
 
-pub fn first_remote_host(text: &str) -> Option<String> {
-    ADDRESS.find_all(text).find_map(|url| remote_host(&text[url]))
+pub fn names_remote_host(text: &str) -> bool {
+    ADDRESS.find_all(text).any(|url| remote_host(&text[url]).is_some())
 }
 
 /// Whether `code` names a well-known key and a host that the key is not for.
 pub fn sends_foreign_key(code: &str) -> bool {
-    let hosts: Vec<_> =
-        ADDRESS.find_all(code).take(20).filter_map(|url| remote_host(&code[url])).collect();
-    COMMON_KEY
+    let hosts: Vec<_> = ADDRESS
         .find_all(code)
-        .any(|name| hosts.iter().any(|host| is_foreign_to(&code[name.clone()], host)))
+        .take(MAX_ADDRESSES)
+        .filter_map(|url| remote_host(&code[url]))
+        .collect();
+    !hosts.is_empty()
+        && COMMON_KEY
+            .find_all(code)
+            .any(|name| hosts.iter().any(|host| is_foreign_to(&code[name.clone()], host)))
 }
