@@ -4,7 +4,7 @@ use abatis_core::{Finding, Place, Severity};
 
 use super::note::Note;
 use super::secrets;
-use crate::source::syntax::is_unshipped;
+use crate::paths::is_unshipped;
 use crate::source::tools::RULES;
 
 /// Maps, Firebase and Supabase have their users put these in web pages.
