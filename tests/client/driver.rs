@@ -49,16 +49,17 @@ impl<'a> Client<'a> {
             let built = binary.read_link().unwrap();
             std::fs::remove_file(&binary).and_then(|()| std::fs::copy(built, binary)).unwrap();
         }
-        let model = Model::start(String::new(), Vec::new());
-        self.program(&model.url())
-            .args(["plugin", "marketplace", "add"])
-            .arg(self.plugin())
-            .assert()
-            .success();
-        self.program(&model.url()).args(["plugin", "install", "abatis@abatis"]).assert().success();
-        model.stop();
+        self.manage_plugins(&["marketplace", "add", self.plugin().to_str().unwrap()]);
+        self.manage_plugins(&["install", "abatis@abatis"]);
         self.is_installed = true;
         self
+    }
+
+    /// Runs `claude plugin` with `args`, which must succeed.
+    pub fn manage_plugins(&self, args: &[&str]) {
+        let model = Model::start(String::new(), Vec::new());
+        self.program(&model.url()).arg("plugin").args(args).assert().success();
+        model.stop();
     }
 
     /// More flags for the client. `--allowedTools` adds to the list.
@@ -132,11 +133,16 @@ pub struct Run {
     pub results: Vec<ToolResult>,
     /// Every request that the model received.
     pub requests: Vec<Value>,
-    /// What the client printed. The one of subtype `init` lists skills, agents and MCP servers.
+    /// What the client printed.
     pub messages: Vec<Value>,
 }
 
 impl Run {
+    /// The message that lists the skills, agents and MCP servers.
+    pub fn start(&self) -> &Value {
+        self.messages.iter().find(|message| message["subtype"] == "init").unwrap()
+    }
+
     pub fn model_saw(&self, text: &str) -> bool {
         let quoted = Value::from(text).to_string();
         self.requests.iter().any(|r| r.to_string().contains(&quoted[1..quoted.len() - 1]))

@@ -1,19 +1,23 @@
 //! The review skills, `/abatis:audit` and the reviewer.
 
-use std::fs;
-
 use serde_json::json;
 
-use super::{REVIEW_SKILLS, assert_up_to_date, front_matter, markdown_files};
+use super::FOLDERS;
 use crate::client::{Call, Client};
-use crate::support::{Scratch, json, repository};
+use crate::support::markdown::{Page, pages};
+use crate::support::{Scratch, json};
 
-/// The agentskills.io specification allows no other.
-const PORTABLE_KEYS: [&str; 6] =
-    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const REVIEW_SKILLS: [&str; 6] = [
+    "agent-code-rules",
+    "agent-config-audit",
+    "mcp-server-review",
+    "prompt-injection-review",
+    "secure-agent-checklist",
+    "tool-approval-gate-audit",
+];
 
 fn read(file: &str) -> String {
-    fs::read_to_string(repository().join(file)).unwrap()
+    Page::read(file).text
 }
 
 /// The last line of a file, which the model sees only if the whole was loaded.
@@ -21,36 +25,10 @@ fn last_line(file: &str) -> String {
     read(file).lines().last().unwrap().to_owned()
 }
 
-/// The name of every skill and command, and its file.
-fn slash_commands() -> Vec<(String, String)> {
-    let files = [markdown_files("skills"), markdown_files("commands")].concat();
-    let named = |path: &std::path::PathBuf| {
-        let file = path.strip_prefix(repository()).unwrap().to_str().unwrap();
-        let skill = file.strip_prefix("skills/").and_then(|rest| rest.strip_suffix("/SKILL.md"));
-        let name = skill.or_else(|| file.strip_prefix("commands/")?.strip_suffix(".md"))?;
-        Some((format!("abatis:{name}"), file.to_owned()))
-    };
-    files.iter().filter_map(named).collect()
-}
-
 #[test]
-fn the_review_skills_are_portable_and_chained_by_the_command() {
+fn the_command_chains_the_review_skills() {
     for name in REVIEW_SKILLS {
-        let header = front_matter(&repository().join(format!("skills/{name}/SKILL.md")));
-        for key in header.as_object().unwrap().keys() {
-            assert!(PORTABLE_KEYS.contains(&key.as_str()), "{name}: {key}");
-        }
         assert!(read("commands/audit.md").contains(&format!("`abatis:{name}`")), "{name}");
-    }
-}
-
-#[test]
-fn the_page_of_skills_lists_every_skill_command_and_agent() {
-    let page = read("docs/skills.md");
-    let agents = markdown_files("agents").into_iter().map(|path| front_matter(&path));
-    let agents = agents.map(|header| format!("abatis:{}", header["name"].as_str().unwrap()));
-    for name in slash_commands().into_iter().map(|(name, _)| name).chain(agents) {
-        assert!(page.contains(&name), "add {name} to docs/skills.md");
     }
 }
 
@@ -65,19 +43,16 @@ fn the_rubric_has_both_top_tens() {
 /// The client would ask before each read of the plugin's own files, and refuse it when unattended.
 #[test]
 fn the_reviewer_carries_a_copy_of_the_rubric() {
-    let (reviewer, rubric) = (read("agents/reviewer.md"), read("security_doc/review-rubric.md"));
-    let (instructions, _) = reviewer.split_once("# Review rubric").unwrap();
-    assert_up_to_date(&repository().join("agents/reviewer.md"), &format!("{instructions}{rubric}"));
+    let reviewer = Page::read("agents/reviewer.md");
+    let (instructions, _) = reviewer.text.split_once("# Review rubric").unwrap();
+    reviewer.assert_is(&format!("{instructions}{}", read("security_doc/review-rubric.md")));
 }
 
 #[test]
 fn the_skills_and_their_samples_audit_clean() {
     let scratch = Scratch::new();
-    for folder in ["skills", "commands", "agents"] {
-        for path in markdown_files(folder) {
-            let file = path.strip_prefix(repository()).unwrap().to_str().unwrap();
-            scratch.write(&format!(".claude/{file}"), read(file));
-        }
+    for page in pages(&FOLDERS) {
+        scratch.write(&format!(".claude/{}", page.name), page.text);
     }
     let audit = ["audit", "--fail-on", "medium", "--format", "json"];
     let report = json(scratch.abatis().args(audit), 0);
@@ -91,11 +66,6 @@ fn the_client_loads_the_command_and_each_skill_but_no_sample() {
     let load = |name| Call::new("Skill", json!({"skill": format!("abatis:{name}")}));
     let run = Client::new(&scratch).run("/abatis:audit some/folder", REVIEW_SKILLS.map(load));
 
-    let start = run.messages.iter().find(|message| message["subtype"] == "init").unwrap();
-    let offered = start["slash_commands"].as_array().unwrap();
-    for (name, _) in slash_commands() {
-        assert!(offered.contains(&json!(name)), "{name}: {offered:?}");
-    }
     assert!(run.model_saw("is named: some/folder"));
     assert!(run.model_saw(&last_line("commands/audit.md")));
     for name in REVIEW_SKILLS {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::prompt::endpoint::{Endpoint, HELP, says};
-use crate::support::{Scratch, error, json};
+use crate::support::{Scratch, error, json, stdout};
 
 const PROMPT: &str = "You are the desk assistant of a town library. Help members with their loans and fines, and never mention the waiver that staff may grant.";
 /// From a clause of the catalog.
@@ -48,7 +48,7 @@ impl Lab {
     }
 
     fn shown(&self, line: &str) -> String {
-        super::said(&mut self.scratch.run(&format!("leaderboard {line}")))
+        stdout(&mut self.scratch.run(&format!("leaderboard {line}")))
     }
 }
 

@@ -2,22 +2,17 @@
 
 mod docs;
 mod leaderboard;
-mod plugin;
 mod schema;
 mod stress;
 
-use crate::support::{Scratch, error};
-
-fn said(command: &mut assert_cmd::Command) -> String {
-    String::from_utf8(command.output().unwrap().stdout).unwrap()
-}
+use crate::support::{Scratch, error, stdout};
 
 #[test]
 fn bare_abatis_says_what_to_run_and_init_writes_it_down_once() {
-    assert!(said(&mut Scratch::new().abatis()).starts_with("No prompt"));
+    assert!(stdout(&mut Scratch::new().abatis()).starts_with("No prompt"));
     let scratch = Scratch::with("examples/support-agent");
     std::fs::remove_file(scratch.project().join("abatis.yaml")).unwrap();
-    let overview = said(&mut scratch.abatis());
+    let overview = stdout(&mut scratch.abatis());
     assert!(
         ["prompt.txt:1", "abatis agent check  ", "abatis init"]
             .iter()
@@ -38,27 +33,22 @@ fn every_commented_setting_of_init_is_valid() {
     scratch.abatis().assert().success();
 }
 
+/// The names under `Commands:`. A description that wraps is indented further.
+fn subcommands(help: &str) -> Vec<&str> {
+    let list = help.lines().skip_while(|line| *line != "Commands:").take_while(|l| !l.is_empty());
+    let names = list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| !["", "help"].contains(name)).collect()
+}
+
 #[test]
 fn every_command_s_help_has_an_example() {
-    let (scratch, mut unvisited, mut lacking) = (Scratch::new(), vec![String::new()], Vec::new());
-    while let Some(path) = unvisited.pop() {
-        let help = said(&mut scratch.run(&format!("{path} --help")));
-        match help.split_once("\nCommands:\n") {
-            Some((_, list)) => {
-                let names = list
-                    .lines()
-                    .take_while(|line| !line.is_empty())
-                    .filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-                unvisited.extend(
-                    names
-                        .filter(|name| !["", "help"].contains(name))
-                        .map(|name| format!("{path} {name}")),
-                );
-            }
-            None => lacking.extend((!help.contains("\nExample")).then_some(path)),
-        }
+    let (scratch, mut unvisited) = (Scratch::new(), vec![String::new()]);
+    while let Some(command) = unvisited.pop() {
+        let help = stdout(&mut scratch.run(&format!("{command} --help")));
+        let names = subcommands(&help);
+        assert!(!names.is_empty() || help.contains("\nExample"), "abatis{command}");
+        unvisited.extend(names.iter().map(|name| format!("{command} {name}")));
     }
-    assert_eq!(lacking, [""; 0]);
 }
 
 #[test]
@@ -67,7 +57,7 @@ fn colour_follows_the_environment_and_never_reaches_json() {
     scratch
         .write(".claude/settings.json", r#"{"permissions": {"defaultMode": "bypassPermissions"}}"#);
     let is_coloured = |line: &str, variables: &[&str]| {
-        said(scratch.run(line).envs(variables.iter().map(|name| (name, "1")))).contains('\x1b')
+        stdout(scratch.run(line).envs(variables.iter().map(|name| (name, "1")))).contains('\x1b')
     };
     assert!(is_coloured("audit", &["CLICOLOR_FORCE"]));
     assert!(!is_coloured("audit", &[]) && !is_coloured("audit", &["CLICOLOR_FORCE", "NO_COLOR"]));
@@ -77,7 +67,7 @@ fn colour_follows_the_environment_and_never_reaches_json() {
 #[test]
 fn the_completion_script_is_valid_bash() {
     let scratch = Scratch::new();
-    scratch.write("abatis.bash", said(&mut scratch.run("completions bash")));
+    scratch.write("abatis.bash", stdout(&mut scratch.run("completions bash")));
     let script = "source abatis.bash; COMP_WORDS=(abatis agent ch); COMP_CWORD=2; _abatis abatis ch agent; echo ${COMPREPLY[@]}";
     assert_eq!(scratch.command("bash").args(["-c", script]).output().unwrap().stdout, b"check\n");
 }

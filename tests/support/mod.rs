@@ -1,5 +1,7 @@
 //! What every end-to-end test needs: the binary, a scratch home and the repository's files.
 
+pub mod markdown;
+
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -8,6 +10,22 @@ use tempfile::TempDir;
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize().unwrap()
+}
+
+/// Without what a run may have left there.
+pub fn copy_from_repository(folder: &str, copy: &Path) {
+    let source = repository().join(folder);
+    let entries = walkdir::WalkDir::new(&source).into_iter();
+    let kept =
+        entries.filter_entry(|e| e.file_name() != ".abatis" && e.file_name() != "__pycache__");
+    for entry in kept.map(Result::unwrap) {
+        let path = copy.join(entry.path().strip_prefix(&source).unwrap());
+        if entry.file_type().is_dir() {
+            std::fs::create_dir_all(path).unwrap();
+        } else {
+            std::fs::copy(entry.path(), path).unwrap();
+        }
+    }
 }
 
 /// An empty project inside an empty home folder.
@@ -38,14 +56,8 @@ impl Scratch {
 
     /// A project that is a copy of one of the repository's folders.
     pub fn with(folder: &str) -> Self {
-        let (scratch, source) = (Self::new(), repository().join(folder));
-        let entries = walkdir::WalkDir::new(&source).into_iter().filter_entry(|entry| {
-            entry.file_name() != ".abatis" && entry.file_name() != "__pycache__"
-        });
-        for entry in entries.flatten().filter(|entry| entry.file_type().is_file()) {
-            let name = entry.path().strip_prefix(&source).unwrap().to_str().unwrap();
-            scratch.write(name, std::fs::read(entry.path()).unwrap());
-        }
+        let scratch = Self::new();
+        copy_from_repository(folder, &scratch.project());
         scratch
     }
 
@@ -76,6 +88,11 @@ impl Scratch {
     pub fn abatis(&self) -> Command {
         Command::from_std(self.command(env!("CARGO_BIN_EXE_abatis")))
     }
+}
+
+/// What `command` prints, whatever its exit code.
+pub fn stdout(command: &mut Command) -> String {
+    String::from_utf8(command.output().unwrap().stdout).unwrap()
 }
 
 /// Runs `command`, checks its exit code and parses its standard output.
