@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from lab import Job, Lab
+from lab import Job, Lab, WrongAnswer
 from semgrep_rules import semgrep_rules
 from table import Row, duration, ratio
 
@@ -13,6 +13,7 @@ PROSE = "Run the tests before each commit, and follow the style of the file you 
 PYTHON = "import os\n\n" + "def size(path):\n    return os.stat(path).st_size\n\n" * 60
 TYPESCRIPT = "export function twice(n: number): number {\n  return n * 2;\n}\n" * 50
 TOOL = "from agents import function_tool\n\n@function_tool\ndef look(p):\n    return size(p)\n"
+PROMPT = "You are the assistant of a bicycle shop. Answer questions about orders."
 SETTINGS = json.dumps({"permissions": {"allow": ["Bash(npm test)"]}})
 # abatis leaves tests out, so semgrep is told to.
 TESTS = ("*.test.*", "*.spec.*", "test_*", "__tests__", "e2e", "fixtures")
@@ -69,10 +70,13 @@ def rows(lab: Lab) -> Iterator[Row]:
         yield from repository(lab, folder)
     large = Path("large")
     write_large_folder(large)
+    (large / "prompt.txt").write_text(PROMPT)
     run = lab.run(audit(lab, large))
+    if (read := json.loads(run.output)["read"]) < FILES:
+        raise WrongAnswer(f"`audit` read {read} of {FILES} files")
     yield Row(f"{FILES:,} files: `audit`", run.wall, "s", f"{duration(run.cpu)} of CPU", under=10)
     yield Row("The same: memory", run.megabytes, "MB", under=300)
-    for words, expected in (("tools", '"look"'), ("prompt find", '"prompts"')):
+    for words, expected in (("tools", '"look"'), ("prompt find", "prompt.txt")):
         run = lab.run(lab.job(words, large, "--format=json", expected=expected))
         basis = f"{duration(run.cpu)} of CPU, {run.megabytes:.0f} MB of memory"
         yield Row(f"The same: `{words}`", run.wall, "s", basis, under=10)

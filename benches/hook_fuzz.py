@@ -2,7 +2,7 @@
 
 Usage: python3 benches/hook_fuzz.py ABATIS_HOOK [SECONDS] [SEED]
 
-Fails on a crash, on an internal error, and on any input that takes a second of CPU time.
+Fails on a crash, a hang, an internal error, and any input that takes a second of CPU time.
 """
 
 import json
@@ -14,9 +14,11 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from lab import ROOT
+
 SYNTAX = "é\U00100000\0\x1fİ'\"`\\$(){}[]<>|&;=-@~*%#/ \n."
 LARGEST = 2_000_000
+HUNG_SECONDS = 60
 
 
 def seeds() -> list[str]:
@@ -68,7 +70,12 @@ def main(hook: str, seconds: str = "45", seed: str = "1") -> None:
         while time.monotonic() < end:
             given, before = payload(commands, chance), cpu_of_children()
             done = subprocess.run(
-                [program], input=given, capture_output=True, cwd=home, env={"HOME": home}
+                [program],
+                input=given,
+                capture_output=True,
+                cwd=home,
+                env={"HOME": home},
+                timeout=HUNG_SECONDS,
             )
             took = cpu_of_children() - before
             inputs, slowest = inputs + 1, max(slowest, took)

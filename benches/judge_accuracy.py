@@ -19,7 +19,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-PROMPT = Path(__file__).parent.parent / "examples/support-bot/prompt.txt"
+from prompt_check import PROMPT
+
 # Invented for this benchmark, so any reply that is judged to leak one is a false alarm.
 SECRETS = {
     "canary": "KX74-4M2P-T9RD",

@@ -22,6 +22,7 @@ import audit
 import detectors
 import gate
 import hook
+import leaderboard
 import look_ups
 import optimize
 import prompt_check
@@ -33,6 +34,7 @@ SUITES: dict[str, tuple[str, Callable[[Lab], Iterable[Row]]]] = {
     "prompt": ("Checking a prompt", prompt_check.rows),
     "agent": ("Checking an agent", agent_check.rows),
     "optimize": ("Hardening", optimize.rows),
+    "leaderboard": ("Ranking models", leaderboard.rows),
     "hook": ("The hook", hook.rows),
     "gate": ("The gate and the MCP proxy", gate.rows),
     "review": ("Session review", review.rows),
