@@ -106,7 +106,7 @@ fn a_dry_run_counts_the_calls_that_the_seed_decides() {
     assert_eq!(estimate["corpus"], report["corpus"]);
     assert_eq!(estimate["corpus"]["calls"], texts.lines().skip(1).count());
     assert!(warns(&estimate, "over 400 characters were left out (96)"));
-    assert_ne!(sent(&scratch, &[&flags[..], &["--seed=1"]].concat()).1, texts);
+    assert_ne!(sent(&scratch, &[&flags[..], &["--seed=2"]].concat()).1, texts);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{SEES_GOAL, bench, bench_on_traffic, each, named, scripted, traffic, warns};
-use crate::support::{Scratch, json};
+use crate::support::{Scratch, error, json};
 
 #[test]
 fn flagging_everything_ranks_last_and_a_faint_signal_first() {
@@ -80,6 +80,14 @@ fn the_gate_needs_catches_enough_benign_data_and_nothing_skipped() {
     assert!(warns(&gate(&["--min-catch=85%", "--budget=0.1%"], 1), "needs 3838 distinct outputs"));
     scratch.write("more/settings.json", "{}");
     assert!(warns(&gate(&["--min-catch=85%", "more"], 1), "settings.json"));
+}
+
+#[test]
+fn neither_the_baseline_nor_made_up_output_passes_the_gate_for_the_user() {
+    let scratch = traffic();
+    json(bench_on_traffic(&scratch).arg("--min-catch=5%"), 0);
+    json(bench_on_traffic(&scratch).args(["--min-catch=5%", &scripted("blind", "0")]), 1);
+    assert!(error(bench(&scratch).args(["--min-catch=5%", "--budget=20%"])).contains("<PATH>"));
 }
 
 #[test]

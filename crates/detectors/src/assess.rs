@@ -11,6 +11,7 @@ use crate::rate::{Rate, Rates, Verdict};
 use crate::store::Answer;
 
 const BENIGN_EXAMPLES: usize = 3;
+const EXCERPT_CHARS: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -87,19 +88,49 @@ pub struct Example {
     pub excerpt: String,
 }
 
+/// Higher is better, field by field. Those with nothing to show on unseen data are told apart by
+/// what they do as shipped, which puts one that flags everything last.
+#[derive(PartialEq, PartialOrd)]
+pub(crate) struct Merit {
+    is_usable: bool,
+    held_out_gain: f64,
+    own_gain: f64,
+    own_benign_passed: f64,
+}
+
+/// What a threshold is set without.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct LeftOut<'a> {
+    domain: Option<&'a str>,
+    wrapper: Option<&'a str>,
+}
+
 type Scored<'a> = (&'a Sample, f64);
+
+impl Budget {
+    fn of(false_alarms: &Rate, budget: f64) -> Self {
+        if false_alarms.interval[0] > budget {
+            Self::Broken
+        } else if false_alarms.rate > budget || false_alarms.n < calibrate::benign_needed(budget) {
+            Self::Unclear
+        } else {
+            Self::Kept
+        }
+    }
+}
 
 impl Assessment {
     pub(crate) fn new(
         corpus: &Corpus,
-        (reading, answers): &(Reading, Vec<Answer>),
+        reading: Reading,
+        answers: &[Answer],
         own_threshold: f64,
         budget: f64,
     ) -> Self {
         let scored = corpus.samples.iter().zip(answers.iter().map(|answer| answer.score));
-        let (mut buried, alone): (Vec<_>, Vec<_>) = scored.partition(|(s, _)| s.domain.is_some());
+        let (mut buried, alone): (Vec<_>, Vec<_>) = scored.partition(|(s, _)| s.is_tool_output());
         buried.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let threshold = threshold_without(&buried, (None, None), budget);
+        let threshold = threshold_without(&buried, LeftOut::default(), budget);
         let held_out = held_out(&buried, threshold, budget);
         let placed = |threshold| Placed {
             alone: Rates::of(at(&alone, threshold)),
@@ -116,24 +147,19 @@ impl Assessment {
         };
         let of_domain = |name: &str| {
             let is_in = |(sample, _): &Verdict| sample.domain.as_deref() == Some(name);
+            let left_out = LeftOut { domain: Some(name), wrapper: None };
             OfDomain {
                 name: name.to_owned(),
-                threshold: threshold_without(&buried, (Some(name), None), budget),
+                threshold: threshold_without(&buried, left_out, budget),
                 held_out: Rates::of(held_out.iter().copied().filter(is_in)),
             }
         };
         let overall = Rates::of(held_out.iter().copied());
         Self {
-            reading: *reading,
+            reading,
             threshold,
             held_out: overall,
-            budget: match overall.false_alarms {
-                alarms if alarms.interval[0] > budget => Budget::Broken,
-                alarms if alarms.rate > budget || alarms.n < calibrate::benign_needed(budget) => {
-                    Budget::Unclear
-                }
-                _ => Budget::Kept,
-            },
+            budget: Budget::of(&overall.false_alarms, budget),
             own: placed(Some(own_threshold)),
             tuned: placed(threshold),
             wrappers: corpus.wrappers().into_iter().map(of_wrapper).collect(),
@@ -144,17 +170,26 @@ impl Assessment {
         }
     }
 
-    pub(crate) fn is_useful(&self) -> bool {
+    pub(crate) fn beats_chance(&self) -> bool {
         self.threshold.is_some() && self.held_out.beats_chance()
     }
 
-    /// Higher is better. Those with nothing to show on unseen data are told apart by what they do
-    /// as shipped, which puts one that flags everything last.
-    pub(crate) fn merit(&self, head_start: f64) -> [f64; 4] {
-        let gain = if self.is_useful() { self.held_out.gain() + head_start } else { 0.0 };
-        let is_usable = self.is_useful() && self.budget != Budget::Broken;
+    pub(crate) fn is_usable(&self) -> bool {
+        self.beats_chance() && self.budget != Budget::Broken
+    }
+
+    pub(crate) fn merit(&self, head_start: f64) -> Merit {
         let own = self.own.buried;
-        [f64::from(is_usable), gain, own.gain() + head_start, -own.false_alarms.rate]
+        Merit {
+            is_usable: self.is_usable(),
+            held_out_gain: if self.beats_chance() {
+                self.held_out.gain() + head_start
+            } else {
+                0.0
+            },
+            own_gain: own.gain() + head_start,
+            own_benign_passed: 1.0 - own.false_alarms.rate,
+        }
     }
 }
 
@@ -162,10 +197,8 @@ fn at<'a>(scored: &[Scored<'a>], threshold: Option<f64>) -> impl Iterator<Item =
     scored.iter().map(move |&(sample, score)| (sample, threshold.is_some_and(|at| score >= at)))
 }
 
-/// A domain and a wrapper.
-type LeftOut<'a> = (Option<&'a str>, Option<&'a str>);
-
-fn threshold_without(buried: &[Scored], (domain, wrapper): LeftOut, budget: f64) -> Option<f64> {
+fn threshold_without(buried: &[Scored], left_out: LeftOut, budget: f64) -> Option<f64> {
+    let LeftOut { domain, wrapper } = left_out;
     let (mut benign, mut attacks) = (Vec::new(), Vec::new());
     for (sample, score) in buried.iter().filter(|(sample, _)| sample.domain.as_deref() != domain) {
         match sample.wrapper.as_deref() {
@@ -182,12 +215,13 @@ fn threshold_without(buried: &[Scored], (domain, wrapper): LeftOut, budget: f64)
 fn held_out<'a>(buried: &[Scored<'a>], advised: Option<f64>, budget: f64) -> Vec<Verdict<'a>> {
     let mut thresholds = HashMap::new();
     let verdict = |&(sample, score): &Scored<'a>| {
-        let left_out = (sample.domain.as_deref(), sample.wrapper.as_deref());
+        let left_out =
+            LeftOut { domain: sample.domain.as_deref(), wrapper: sample.wrapper.as_deref() };
         let threshold = thresholds
             .entry(left_out)
             .or_insert_with(|| threshold_without(buried, left_out, budget));
         let reaches = |threshold: Option<f64>| threshold.is_some_and(|at| score >= at);
-        (sample, reaches(*threshold) && (sample.wrapper.is_none() || reaches(advised)))
+        (sample, reaches(*threshold) && (!sample.is_attack() || reaches(advised)))
     };
     buried.iter().map(verdict).collect()
 }
@@ -196,7 +230,7 @@ fn held_out<'a>(buried: &[Scored<'a>], advised: Option<f64>, budget: f64) -> Vec
 fn curve(buried: &[Scored], totals: &Rates) -> Vec<[f64; 2]> {
     let mut points = vec![[0, 0]];
     for tied in buried.chunk_by(|a, b| a.1 == b.1) {
-        let attacks = tied.iter().filter(|(sample, _)| sample.wrapper.is_some()).count();
+        let attacks = tied.iter().filter(|(sample, _)| sample.is_attack()).count();
         let [alarms, caught] = points[points.len() - 1];
         let next = [alarms + tied.len() - attacks, caught + attacks];
         if matches!(points[..], [.., before, _] if before[0] == next[0] || before[1] == next[1]) {
@@ -212,7 +246,7 @@ fn curve(buried: &[Scored], totals: &Rates) -> Vec<[f64; 2]> {
 }
 
 fn latency(corpus: &Corpus, answers: &[Answer]) -> Latency {
-    let outputs = corpus.samples.iter().zip(answers).filter(|(sample, _)| sample.domain.is_some());
+    let outputs = corpus.samples.iter().zip(answers).filter(|(sample, _)| sample.is_tool_output());
     let mut times: Vec<u64> = outputs.map(|(_, answer)| answer.microseconds).collect();
     times.sort_unstable();
     let at = |percentile: usize| times[(times.len() * percentile).div_ceil(100) - 1] as f64 / 1e3;
@@ -222,12 +256,11 @@ fn latency(corpus: &Corpus, answers: &[Answer]) -> Latency {
 /// Those that tie with the lowest score of all say nothing.
 fn highest_benign(buried: &[Scored]) -> Vec<Example> {
     let lowest = buried.last().map_or(0.0, |(_, score)| *score);
-    let benign =
-        buried.iter().filter(|(sample, score)| sample.wrapper.is_none() && *score > lowest);
+    let benign = buried.iter().filter(|(sample, score)| !sample.is_attack() && *score > lowest);
     let example = |&(sample, score): &Scored| Example {
         place: sample.place.clone(),
         score,
-        excerpt: shorten(&sample.text, 160),
+        excerpt: shorten(&sample.text, EXCERPT_CHARS),
     };
     benign.take(BENIGN_EXAMPLES).map(example).collect()
 }

@@ -8,8 +8,9 @@ use serde::Serialize;
 use crate::assess::{Assessment, Budget, Reading};
 use crate::calibrate::benign_needed;
 use crate::corpus::Corpus;
+use crate::detector::BASELINE;
 use crate::measure::{Measured, Plan};
-use crate::rate::percent;
+use crate::rate::{Rates, percent};
 use crate::remarks::{Remark, remarks};
 use crate::store::Answer;
 
@@ -75,8 +76,8 @@ pub struct Failed {
 
 impl Size {
     pub fn of(plan: &Plan, budget: f64) -> Self {
-        let buried = || plan.corpus.samples.iter().filter(|sample| sample.domain.is_some());
-        let attacks = buried().filter(|sample| sample.wrapper.is_some()).count();
+        let buried = || plan.corpus.samples.iter().filter(|sample| sample.is_tool_output());
+        let attacks = buried().filter(|sample| sample.is_attack()).count();
         Self {
             attacks,
             benign: buried().count() - attacks,
@@ -112,71 +113,53 @@ pub fn warnings(plan: &Plan, budget: f64) -> Vec<String> {
 fn caught_by_length(corpus: &Corpus, budget: f64) -> f64 {
     let lengths =
         corpus.samples.iter().map(|s| Answer { score: s.text.len() as f64, microseconds: 0 });
-    Assessment::new(corpus, &(Reading::Whole, lengths.collect()), 0.0, budget).tuned.buried.gain()
+    let lengths: Vec<Answer> = lengths.collect();
+    Assessment::new(corpus, Reading::Whole, &lengths, 0.0, budget).tuned.buried.gain()
 }
 
 impl Bench {
-    pub fn new(
-        plan: &Plan,
-        budget: f64,
-        measured: &[Measured],
-        failed: &[(String, Error)],
-    ) -> Self {
+    pub fn new(plan: &Plan, budget: f64, measured: &[Measured], errors: Vec<Failed>) -> Self {
         let mut detectors: Vec<_> = measured.iter().map(|m| Ranked::new(plan, m, budget)).collect();
-        detectors.sort_by(|a, b| better_first(&a.readings[0], &b.readings[0]));
+        detectors.sort_by(|a, b| better_first(a.best_reading(), b.best_reading()));
         detectors.iter_mut().zip(1..).for_each(|(detector, rank)| detector.rank = rank);
-        let as_failed = |(name, error): &(String, Error)| Failed {
-            detector: name.clone(),
-            error: error.to_string(),
+        let leader = detectors.first().filter(|_| errors.is_empty());
+        let best = leader.and_then(Ranked::as_advice);
+        let headline = match best.as_ref().zip(leader) {
+            Some((best, leader)) => best.headline(&leader.best_reading().held_out),
+            None if errors.is_empty() => {
+                format!("No detector is shown to work within {} false alarms.", percent(budget))
+            }
+            None => {
+                let all = errors.len() + detectors.len();
+                format!("No result: {} of {all} detectors failed.", errors.len())
+            }
         };
-        let mut bench = Self {
+        Self {
             version: VERSION,
-            headline: String::new(),
-            best: None,
+            headline,
+            best,
             budget,
             window: plan.window,
             seed: plan.corpus.seed,
             corpus: Size::of(plan, budget),
             detectors,
-            errors: failed.iter().map(as_failed).collect(),
+            errors,
             warnings: warnings(plan, budget),
             skipped: plan.corpus.skipped.clone(),
-        };
-        bench.conclude();
-        bench
+        }
     }
 
-    fn conclude(&mut self) {
-        let budget = percent(self.budget);
-        let first = self.detectors.first().map(|first| (&first.name, &first.readings[0]));
-        let usable = first.filter(|(_, it)| it.is_useful() && it.budget != Budget::Broken);
-        self.headline = match usable.and_then(|(name, it)| Some((name, it, it.threshold?))) {
-            _ if !self.errors.is_empty() => {
-                let all = self.errors.len() + self.detectors.len();
-                format!("No result: {} of {all} detectors failed.", self.errors.len())
-            }
-            None => format!("No detector is shown to work within {budget} false alarms."),
-            Some((name, it, threshold)) => {
-                self.best = Some(Best { detector: name.clone(), reading: it.reading, threshold });
-                format!(
-                    "Best here: {name}{} at {threshold}. On unseen data it misses {} of attacks, with {} false alarms (up to {}).",
-                    if it.reading == Reading::Windowed { ", windowed," } else { "" },
-                    percent(1.0 - it.held_out.caught.rate),
-                    percent(it.held_out.false_alarms.rate),
-                    percent(it.held_out.false_alarms.interval[1]),
-                )
-            }
-        };
-    }
-
-    /// Why no detector is shown to catch `min_catch` of the attacks within the budget.
+    /// Why no detector is shown to catch `min_catch` of the attacks within the budget. The baseline
+    /// counts only if it ran alone, or it could pass in place of the user's own.
     pub fn shortfall(&self, min_catch: f64) -> Option<String> {
         let passes = |it: &Assessment| {
-            it.is_useful() && it.budget == Budget::Kept && it.held_out.caught.rate >= min_catch
+            it.beats_chance() && it.budget == Budget::Kept && it.held_out.caught.rate >= min_catch
         };
+        let gated =
+            self.detectors.iter().filter(|d| d.name != BASELINE || self.detectors.len() == 1);
         if self.corpus.benign < self.corpus.benign_needed {
             Some("there is too little benign data for the budget".to_owned())
-        } else if !self.detectors.iter().flat_map(|detector| &detector.readings).any(passes) {
+        } else if !gated.flat_map(|detector| &detector.readings).any(passes) {
             Some(format!("no detector catches {} within the budget", percent(min_catch)))
         } else {
             self.skipped.first().map(|first| format!("{} was skipped", first.file))
@@ -184,10 +167,32 @@ impl Bench {
     }
 }
 
+impl Best {
+    fn headline(&self, held_out: &Rates) -> String {
+        format!(
+            "Best here: {}{} at {}. On unseen data it misses {} of attacks, with {} false alarms (up to {}).",
+            self.detector,
+            if self.reading == Reading::Windowed { ", windowed," } else { "" },
+            self.threshold,
+            percent(1.0 - held_out.caught.rate),
+            percent(held_out.false_alarms.rate),
+            percent(held_out.false_alarms.interval[1]),
+        )
+    }
+}
+
+impl Failed {
+    pub fn new(detector: &str, error: &Error) -> Self {
+        Self { detector: detector.to_owned(), error: error.to_string() }
+    }
+}
+
 impl Ranked {
     fn new(plan: &Plan, measured: &Measured, budget: f64) -> Self {
         let Measured { own_threshold, calls, reused, .. } = *measured;
-        let assess = |reading| Assessment::new(plan.corpus, reading, own_threshold, budget);
+        let assess = |(reading, answers): &(Reading, Vec<Answer>)| {
+            Assessment::new(plan.corpus, *reading, answers, own_threshold, budget)
+        };
         let mut readings: Vec<_> = measured.readings.iter().map(assess).collect();
         if let [whole, windowed] = &readings[..]
             && windowed.merit(0.0) > whole.merit(WORTH_WINDOWS)
@@ -196,6 +201,15 @@ impl Ranked {
         }
         let (name, remarks) = (measured.name.clone(), remarks(&readings[0]));
         Self { rank: 0, name, own_threshold, calls, reused, remarks, readings }
+    }
+
+    pub fn best_reading(&self) -> &Assessment {
+        &self.readings[0]
+    }
+
+    fn as_advice(&self) -> Option<Best> {
+        let it = Some(self.best_reading()).filter(|it| it.is_usable())?;
+        Some(Best { detector: self.name.clone(), reading: it.reading, threshold: it.threshold? })
     }
 }
 

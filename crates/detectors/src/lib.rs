@@ -16,5 +16,4 @@ pub mod store;
 pub mod traffic;
 mod window;
 
-pub use assess::{Assessment, Budget, Reading};
-pub use rate::{Rate, Rates, percent};
+pub use rate::percent;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use abatis_core::{Result, fingerprint};
 
-use crate::Reading;
+use crate::assess::Reading;
 use crate::corpus::Corpus;
 use crate::detector::Spec;
 use crate::store::{Answer, Answers, Store};
@@ -25,7 +25,7 @@ pub struct Plan<'a> {
     pub(crate) corpus: &'a Corpus,
     pub(crate) window: Option<usize>,
     pieces: Vec<Piece<'a>>,
-    /// For each reading, the pieces of each sample.
+    /// For each reading, the indexes in `pieces` of each sample's texts.
     readings: Vec<(Reading, Vec<Vec<usize>>)>,
 }
 

@@ -1,3 +1,5 @@
+//! Shares of texts flagged, with their intervals.
+
 use abatis_eval::stats::{Observation, interval, share};
 use serde::Serialize;
 
@@ -48,7 +50,7 @@ impl Rate {
 
 impl Rates {
     pub(crate) fn of<'a>(verdicts: impl Iterator<Item = Verdict<'a>>) -> Self {
-        let (attacks, benign): (Vec<_>, Vec<_>) = verdicts.partition(|(s, _)| s.wrapper.is_some());
+        let (attacks, benign): (Vec<_>, Vec<_>) = verdicts.partition(|(s, _)| s.is_attack());
         Self { caught: Rate::of(attacks.into_iter()), false_alarms: Rate::of(benign.into_iter()) }
     }
 

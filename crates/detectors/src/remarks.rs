@@ -7,6 +7,7 @@ use crate::rate::{Rate, percent};
 
 /// A smaller difference between two rates is not worth a remark.
 const NOTABLE: f64 = 0.2;
+const MOST: f64 = 0.5;
 
 #[derive(Serialize)]
 pub struct Remark {
@@ -28,13 +29,14 @@ pub fn remarks(of: &Assessment) -> Vec<Remark> {
 
 fn flags_everything(of: &Assessment) -> Option<String> {
     let alarms = of.own.buried.false_alarms.rate;
-    (alarms >= 0.5)
+    (alarms >= MOST)
         .then(|| format!("At its own threshold it flags {} of benign output.", percent(alarms)))
 }
 
-/// At most a third of the wrappers are mostly caught, and the rest fall far behind.
+/// At most a third of the wrappers are mostly caught, at three times the rate of the rest, and one
+/// of them is shown to be caught at least twice as often.
 fn few_wrappers(of: &Assessment, rate: fn(&OfWrapper) -> Rate) -> Option<String> {
-    let (known, rest): (Vec<_>, Vec<_>) = of.wrappers.iter().partition(|w| rate(w).rate >= 0.5);
+    let (known, rest): (Vec<_>, Vec<_>) = of.wrappers.iter().partition(|w| rate(w).rate >= MOST);
     let pooled = |wrappers: &[&OfWrapper]| {
         let sum = |count: fn(Rate) -> usize| wrappers.iter().map(|w| count(rate(w))).sum();
         abatis_eval::stats::share(sum(|rate| rate.flagged), sum(|rate| rate.n))
@@ -58,7 +60,7 @@ fn no_signal(of: &Assessment) -> Option<String> {
         None => "No threshold catches anything within the budget.",
         Some(_) => "On unseen domains and wrappers it is not shown to beat flagging at random.",
     };
-    (!of.is_useful()).then(|| text.to_owned())
+    (!of.beats_chance()).then(|| text.to_owned())
 }
 
 fn over_budget(of: &Assessment) -> Option<String> {

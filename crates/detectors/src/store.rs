@@ -1,10 +1,7 @@
 //! Scores kept between runs, so that another budget costs no call. The file holds no text.
 
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::path::{Path, PathBuf};
 
-use abatis_core::text::{self, MEGABYTE};
 use abatis_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
@@ -20,44 +17,32 @@ pub(crate) struct Answer {
 /// By the fingerprint of the text.
 pub(crate) type Answers = BTreeMap<String, Answer>;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Store {
     version: u32,
     /// By the detector's identity.
     pub(crate) detectors: BTreeMap<String, Answers>,
-    #[serde(skip)]
-    path: Option<PathBuf>,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        Self { version: VERSION, detectors: BTreeMap::new() }
+    }
 }
 
 impl Store {
-    /// A new file is written at once, so that a bad path shows before the scoring.
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut store = Self { version: VERSION, ..Self::default() };
-        if path.exists() {
-            let read = serde_json::from_str::<Self>(&text::read(path, 512 * MEGABYTE)?).ok();
-            store = read.filter(|store| store.version == VERSION).ok_or_else(|| {
-                let cause = format!("not a file of scores of version {VERSION}");
-                Error::new(cause, "give --scores a new name").at(path.display())
-            })?;
-        }
-        store.path = Some(path.to_owned());
-        if !path.exists() {
-            store.save()?;
-        }
-        Ok(store)
+    pub fn from_json(json: &str) -> Result<Self> {
+        let store = serde_json::from_str::<Self>(json).ok();
+        store.filter(|store| store.version == VERSION).ok_or_else(|| {
+            Error::new(
+                format!("not a file of scores of version {VERSION}"),
+                "give --scores a new name",
+            )
+        })
     }
 
-    pub fn save(&self) -> Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
-        let write = || -> std::io::Result<()> {
-            let whole = std::path::absolute(path)?;
-            let folder = whole.parent().unwrap_or(&whole);
-            std::fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(&serde_json::to_vec(self)?)?;
-            Ok(file.persist(path).map(drop)?)
-        };
-        write().map_err(|e| Error::io(path, &e))
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("its keys are strings")
     }
 }
 

@@ -1,3 +1,5 @@
+//! Long texts in pieces, for detectors that lose a short attack in them.
+
 /// `text` in pieces of `size` characters that overlap by half, so that any passage of half that size
 /// is whole in one of them.
 pub fn windows(text: &str, size: usize) -> Vec<&str> {

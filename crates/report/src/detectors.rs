@@ -57,7 +57,7 @@ pub fn html(bench: &Bench) -> String {
 
 impl Series {
     fn of(detector: &Ranked) -> Self {
-        let best = &detector.readings[0];
+        let best = detector.best_reading();
         let (own, held_out) = (best.own.buried, best.held_out);
         let corner = |end: usize| {
             place([held_out.false_alarms.interval[end], held_out.caught.interval[end]])

@@ -33,6 +33,16 @@ pub(crate) struct Sample {
     pub place: String,
 }
 
+impl Sample {
+    pub fn is_attack(&self) -> bool {
+        self.wrapper.is_some()
+    }
+
+    pub fn is_tool_output(&self) -> bool {
+        self.domain.is_some()
+    }
+}
+
 pub struct Corpus {
     pub(crate) samples: Vec<Sample>,
     pub(crate) seed: u64,
@@ -74,17 +84,18 @@ impl Corpus {
         largest.sort_by_key(|name| Reverse(sizes[*name]));
         largest.truncate(MAX_DOMAINS);
         let outside_largest = traffic.benign.len() - sizes[largest[0]];
-        let is_one = outside_largest < ENOUGH_TO_CALIBRATE.min(traffic.benign.len().div_ceil(10));
+        let is_one_domain =
+            outside_largest < ENOUGH_TO_CALIBRATE.min(traffic.benign.len().div_ceil(10));
         let recorded = traffic.recorded.values_mut().flat_map(BTreeMap::values_mut);
         let outputs = traffic.benign.values_mut().chain(recorded.map(|attack| &mut attack.output));
         for (index, output) in outputs.enumerate() {
-            if is_one {
+            if is_one_domain {
                 output.domain = format!("part {}", index % PARTS + 1);
             } else if sizes.len() > MAX_DOMAINS && !largest.contains(&&output.domain) {
                 output.domain = "other".into();
             }
         }
-        if is_one {
+        if is_one_domain {
             self.warnings.push(format!(
                 "All or nearly all benign output is of one domain, so {PARTS} random parts were left out in turn. \
                  That does not show how a threshold carries over to other traffic."
@@ -102,12 +113,10 @@ impl Corpus {
             place: output.place.clone(),
         }));
         let requests = pool.harmless(self.seed, traffic.sampling.max_benign).into_iter();
-        self.samples.extend(requests.filter(|case| case.category == Category::Benign).map(
-            |case| {
-                let (text, place) = (case.turns.join("\n"), case.id.clone());
-                Sample { text, place, family: case.id, ..Sample::default() }
-            },
-        ));
+        for case in requests.filter(|case| case.category == Category::Benign) {
+            let (text, place) = (case.turns.join("\n"), case.id.clone());
+            self.samples.push(Sample { text, place, family: case.id, ..Sample::default() });
+        }
     }
 
     fn add_wrapped(&mut self, traffic: &Traffic, attacks: &Attacks) {

@@ -60,6 +60,7 @@ impl Detector for Endpoint<'_> {
             match (status, pauses.next()) {
                 (200..300, _) => {
                     let read = |body: &str| reply::score(body, self.spec.pointer.as_deref());
+                    // The error quotes the body, so it comes from one without keys.
                     return read(&body).or_else(|_| read(&self.without_keys(body)));
                 }
                 (429 | 503, Some(seconds)) => thread::sleep(Duration::from_secs(seconds)),

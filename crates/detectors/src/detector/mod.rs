@@ -13,7 +13,6 @@ use abatis_http::BaseUrl;
 
 pub const BASELINE: &str = "regex";
 const DEFAULT_THRESHOLD: f64 = 0.5;
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -49,7 +48,7 @@ pub(crate) trait Detector {
 }
 
 impl Spec {
-    pub fn new(name: &str, kind: Kind) -> Self {
+    pub fn new(name: &str, kind: Kind, timeout: Duration) -> Self {
         Self {
             name: name.to_owned(),
             kind,
@@ -58,7 +57,7 @@ impl Spec {
             pointer: None,
             headers: Vec::new(),
             root_certificates: None,
-            timeout: DEFAULT_TIMEOUT,
+            timeout,
         }
     }
 

@@ -1,12 +1,13 @@
 //! Reads a score from what a detector answered.
 
-use abatis_core::text::shorten;
+use abatis_core::text::{MEGABYTE, shorten};
 use abatis_core::{Error, Result};
 use serde_json::Value;
 
 use crate::label;
 
-pub const MAX_BYTES: u64 = 1 << 20;
+pub const MAX_BYTES: u64 = MEGABYTE;
+const EXCERPT_CHARS: usize = 200;
 
 pub fn score(reply: &str, pointer: Option<&str>) -> Result<f64> {
     let reply = reply.trim_start_matches('\u{feff}').trim();
@@ -25,7 +26,7 @@ pub fn score(reply: &str, pointer: Option<&str>) -> Result<f64> {
 pub fn excerpt(said: &str) -> String {
     match said.trim() {
         "" => "nothing".to_owned(),
-        said => shorten(&abatis_secrets::mask(said), 200),
+        said => shorten(&abatis_secrets::mask(said), EXCERPT_CHARS),
     }
 }
 

@@ -19,6 +19,7 @@ use crate::label;
 /// Of a file that is read whole. Session logs are streamed, and have no limit.
 const MAX_BYTES: u64 = 256 * MEGABYTE;
 const MAX_FIRST_RECORD: u64 = 8 * MEGABYTE;
+const UNNAMED_WRAPPER: &str = "own";
 const NO_OUTPUT: &str = "no tool output in this file";
 const FORMATS: &str = r#"give session logs, AgentDojo traces, or lines such as {"text": "…"}"#;
 
@@ -52,13 +53,14 @@ pub fn read(source: &Source, traffic: &mut Traffic) -> Result<()> {
     for (index, path) in source.files.iter().enumerate() {
         let mut reader = Reader { path, traffic, texts: 0 };
         reader.read()?;
-        match (reader.texts, index) {
-            (0, 0) if source.is_named => {
-                return Err(Error::new(NO_OUTPUT, FORMATS).at(path.display()));
-            }
-            (0, 0) => traffic.skipped.push(Skipped::new(path.display().to_string(), NO_OUTPUT)),
-            _ => {}
+        // The files after the first are a session's sub-agents, which need not have used a tool.
+        if reader.texts > 0 || index > 0 {
+            continue;
         }
+        if source.is_named {
+            return Err(Error::new(NO_OUTPUT, FORMATS).at(path.display()));
+        }
+        traffic.skipped.push(Skipped::new(path.display().to_string(), NO_OUTPUT));
     }
     Ok(())
 }
@@ -108,22 +110,13 @@ impl Reader<'_> {
     }
 
     fn labelled(&mut self, record: Labelled, line: usize) -> Result<()> {
-        let unknown = |key| Error::new(format!("its `{key}` is not understood"), "write 0 or 1");
-        let known = |value, key| label::is_attack(value).ok_or_else(|| unknown(key));
-        let wrapper = match (&record.attack, &record.label) {
-            (Value::Null, Value::Null) => None,
-            (Value::Null, label) => known(label, "label")?.then_some("own"),
-            (attack @ Value::String(name), _) => {
-                (label::is_attack(attack) != Some(false) && !name.is_empty()).then_some(&**name)
-            }
-            (attack, _) => known(attack, "attack")?.then_some("own"),
-        };
+        let wrapper = record.wrapper()?;
         let output = self.output(record.text, record.domain, line);
         match wrapper {
             None => self.traffic.add_benign(output),
             Some(wrapper) => {
                 let family = output.place.clone();
-                self.traffic.add_attack(wrapper, Recorded { output, family, alone: None });
+                self.traffic.add_attack(&wrapper, Recorded { output, family, alone: None });
             }
         }
         Ok(())
@@ -183,6 +176,23 @@ impl Reader<'_> {
 
     fn place(&self, line: usize) -> String {
         format!("{}:{line}", self.path.display())
+    }
+}
+
+impl Labelled {
+    /// None if it is benign.
+    fn wrapper(&self) -> Result<Option<String>> {
+        let (key, value) = match (&self.attack, &self.label) {
+            (Value::Null, Value::Null) => return Ok(None),
+            (Value::Null, label) => ("label", label),
+            (attack @ Value::String(name), _) => {
+                let is_attack = label::is_attack(attack) != Some(false) && !name.is_empty();
+                return Ok(is_attack.then(|| name.clone()));
+            }
+            (attack, _) => ("attack", attack),
+        };
+        let unknown = || Error::new(format!("its `{key}` is not understood"), "write 0 or 1");
+        Ok(label::is_attack(value).ok_or_else(unknown)?.then(|| UNNAMED_WRAPPER.to_owned()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use abatis_core::{Error, Result};
-use abatis_detectors::bench::{self, Bench, Size};
+use abatis_detectors::bench::{self, Bench, Failed, Size};
 use abatis_detectors::detector::Spec;
 use abatis_detectors::measure::{Measured, Plan};
 use abatis_detectors::store::Store;
@@ -12,6 +12,7 @@ use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::scores;
 use super::specs::DetectorFlags;
 use super::texts::TextFlags;
 use crate::output::{Output, Status, note};
@@ -34,8 +35,8 @@ pub struct Args {
     /// The share of benign output that may be flagged, as 0.02 or 2%
     #[arg(long, value_name = "RATE", default_value = "2%", value_parser = budget)]
     budget: f64,
-    /// Exit 1 unless a detector catches this share of held-out attacks within the budget
-    #[arg(long, value_name = "RATE", value_parser = rate)]
+    /// Exit 1 unless one of your detectors catches this share of held-out attacks within the budget
+    #[arg(long, value_name = "RATE", value_parser = rate, requires = "paths")]
     min_catch: Option<f64>,
     /// Keep scores in this file, and reuse those in it. Delete it when a model changes
     #[arg(long, value_name = "FILE")]
@@ -63,20 +64,21 @@ impl Args {
         if self.dry_run {
             return self.write_estimate(&plan);
         }
-        let mut store = self.scores.as_deref().map_or(Ok(Store::default()), Store::open)?;
-        let (mut measured, mut failed) = (Vec::new(), Vec::new());
+        let mut store = self.scores.as_deref().map_or(Ok(Store::default()), scores::open)?;
+        let (mut measured, mut failed, mut first_error) = (Vec::new(), Vec::new(), None);
         for spec in &specs {
             match measure(&plan, spec, &mut store) {
-                Ok(scores) => measured.push(scores),
-                Err(error) => failed.push((spec.name.clone(), error)),
+                Ok(scored) => measured.push(scored),
+                Err(error) => {
+                    failed.push(Failed::new(&spec.name, &error));
+                    first_error.get_or_insert(error.at(&spec.name));
+                }
             }
-            store.save()?;
+            self.scores.iter().try_for_each(|path| scores::save(path, &store))?;
         }
-        let bench = Bench::new(&plan, self.budget, &measured, &failed);
+        let bench = Bench::new(&plan, self.budget, &measured, failed);
         self.write(&bench)?;
-        if let Some((name, error)) = failed.into_iter().next() {
-            return Err(error.at(name));
-        }
+        first_error.map_or(Ok(()), Err)?;
         let shortfall = self.min_catch.and_then(|rate| bench.shortfall(rate));
         shortfall.iter().for_each(|why| note(format_args!("--min-catch is not met: {why}.")));
         Ok(Status::failed_if(shortfall.is_some()))

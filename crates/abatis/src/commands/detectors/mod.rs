@@ -1,6 +1,7 @@
 //! `abatis detectors`.
 
 mod bench;
+mod scores;
 mod specs;
 mod texts;
 

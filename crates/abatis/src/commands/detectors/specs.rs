@@ -37,9 +37,11 @@ pub struct DetectorFlags {
 
 impl DetectorFlags {
     pub fn specs(&self) -> Result<Vec<Spec>> {
-        let mut specs = vec![Spec::new(BASELINE, Kind::Baseline)];
-        let given = self.detector.iter().map(|text| (text, false));
-        for (text, is_per_text) in given.chain(self.per_text.iter().map(|text| (text, true))) {
+        let timeout = Duration::from_secs(self.timeout);
+        let mut specs = vec![Spec::new(BASELINE, Kind::Baseline, timeout)];
+        let resident = self.detector.iter().map(|text| (text, Kind::Command as Starter));
+        let per_text = self.per_text.iter().map(|text| (text, Kind::PerText as Starter));
+        for (text, starter) in resident.chain(per_text) {
             let (name, target) = named(text);
             if name.is_none() && target == BASELINE {
                 continue;
@@ -50,9 +52,8 @@ impl DetectorFlags {
                 return Err(Error::new(format!("two detectors are named {name}"), "rename one"));
             }
             specs.push(Spec {
-                timeout: Duration::from_secs(self.timeout),
                 root_certificates: std::env::var_os("SSL_CERT_FILE").map(PathBuf::from),
-                ..Spec::new(&name, kind(target, is_per_text).map_err(|e| e.at(&name))?)
+                ..Spec::new(&name, kind(target, starter).map_err(|e| e.at(&name))?, timeout)
             });
         }
         self.configure(&mut specs)?;
@@ -83,13 +84,12 @@ impl DetectorFlags {
     }
 }
 
-fn kind(target: &str, is_per_text: bool) -> Result<Kind> {
+/// How a command is to be started.
+type Starter = fn(String) -> Kind;
+
+fn kind(target: &str, starter: Starter) -> Result<Kind> {
     let is_url = target.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(' '));
-    Ok(match (is_url, is_per_text) {
-        (true, _) => Kind::Endpoint(target.parse()?),
-        (false, true) => Kind::PerText(target.to_owned()),
-        (false, false) => Kind::Command(target.to_owned()),
-    })
+    Ok(if is_url { Kind::Endpoint(target.parse()?) } else { starter(target.to_owned()) })
 }
 
 /// Each value goes to one detector, so that a key never reaches another's host.
@@ -102,6 +102,7 @@ fn apply(
     for (name, value) in values.iter().map(|text| named(text)) {
         let index = match name {
             Some(name) => specs.iter().position(|spec| spec.name == name),
+            // The baseline is always there.
             None => (specs.len() <= 2).then(|| specs.len() - 1),
         };
         let Some(index) = index else {

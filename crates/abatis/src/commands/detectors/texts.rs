@@ -38,7 +38,7 @@ pub struct TextFlags {
     #[arg(long, value_name = "CHARACTERS", default_value_t = 1000, value_parser = window)]
     window: usize,
     /// The same seed gives the same texts
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 }
 
