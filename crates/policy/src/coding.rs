@@ -1,9 +1,12 @@
 //! Claude Code's own tools: shell commands, files and the web.
 
+use std::borrow::Cow;
+
 use abatis_shell::{Analysis, Destination, Effect, Request, Source};
 use serde_json::Value;
 
 use crate::command::{self, Context};
+use crate::decision::FAILED;
 use crate::link::{Link, Load};
 use crate::observe::Level;
 use crate::provenance::{Judge, Leak};
@@ -81,44 +84,61 @@ pub(crate) struct Objections {
     pub provenance: Vec<Objection>,
 }
 
-impl Judge<'_> {
+impl Objections {
+    fn of_guard(guard: impl IntoIterator<Item = Objection>) -> Self {
+        Self { guard: guard.into_iter().collect(), provenance: Vec::new() }
+    }
+}
+
+impl<'a> Judge<'a> {
+    fn context(self) -> Cow<'a, Context> {
+        self.workspace.map(|workspace| Cow::Borrowed(&workspace.context)).unwrap_or_default()
+    }
+
     pub fn check_builtin(self, tool: Builtin, args: &Value) -> Objections {
-        let nowhere = Context::default();
-        let context = self.workspace.map_or(&nowhere, |workspace| &workspace.context);
+        self.check_complete(tool, args).unwrap_or_else(|| {
+            let reason = "The call lacks the command, path or URL that its tool needs, so it \
+                cannot be checked.";
+            Objections::of_guard([Objection::new(Action::Ask, FAILED, reason)])
+        })
+    }
+
+    /// `None` if the call lacks its main argument.
+    fn check_complete(self, tool: Builtin, args: &Value) -> Option<Objections> {
+        let context = self.context();
         let first = |keys: &[&str]| keys.iter().find_map(|key| args[key].as_str());
-        let guard = |guard| Some(Objections { guard, ..Objections::default() });
-        let found = match tool {
-            Builtin::Shell => first(&["command"]).map(|line| self.check_command(line, context)),
+        Some(match tool {
+            Builtin::Shell => self.check_command(first(&["command"])?),
             Builtin::Read => {
                 let path = first(&["file_path", "notebook_path", "path"]).unwrap_or(".");
                 let glob = first(&["glob"]).map(|glob| format!("{path}/{glob}"));
                 let paths = [path].into_iter().chain(glob.as_deref());
-                guard(paths.flat_map(|path| command::check_read(path, context)).collect())
+                Objections::of_guard(paths.flat_map(|path| command::check_read(path, &context)))
             }
-            Builtin::Write => first(&["file_path", "notebook_path"])
-                .and_then(|path| guard(command::check_write(path, context))),
-            Builtin::Fetch => first(&["url"]).and_then(Link::parse).map(|link| {
+            Builtin::Write => {
+                let path = first(&["file_path", "notebook_path"])?;
+                Objections::of_guard(command::check_write(path, &context))
+            }
+            Builtin::Fetch => {
+                let link = Link::parse(first(&["url"])?)?;
                 let leak = self.recall.leak_in("url", link.text);
                 let objection = self.check_request("url", &link, Load::Nothing, leak.as_ref());
-                Objections { provenance: objection.into_iter().collect(), ..Objections::default() }
-            }),
+                Objections { guard: Vec::new(), provenance: objection.into_iter().collect() }
+            }
             Builtin::Search => {
                 let leak = first(&["query"]).and_then(|query| self.recall.leak_in("query", query));
-                guard(leak.iter().map(Leak::question).collect())
+                Objections::of_guard(leak.iter().map(Leak::question))
             }
-            Builtin::Inert => guard(Vec::new()),
-        };
-        found.unwrap_or_else(|| {
-            let reason = "The call lacks the command, path or URL that its tool needs, so it cannot be checked.";
-            Objections { guard: vec![Objection::new(Action::Ask, crate::gate::FAILED, reason)], ..Objections::default() }
+            Builtin::Inert => Objections::default(),
         })
     }
 
-    pub fn check_command(self, line: &str, context: &Context) -> Objections {
+    pub fn check_command(self, line: &str) -> Objections {
+        let context = &*self.context();
         let analysis = abatis_shell::analyse(line, context.place());
         let guard = command::check_effects(&analysis, context);
         if !self.recall.has_read() {
-            return Objections { guard, ..Objections::default() };
+            return Objections::of_guard(guard);
         }
         let implied: Vec<Request> =
             analysis.effects.iter().flat_map(|effect| implied_requests(effect, context)).collect();
@@ -133,41 +153,40 @@ impl Judge<'_> {
             return None;
         };
         let link = Link::parse(address)?;
-        // An SSH alias or a variable was set up by the user, and so was an address they typed.
-        let is_host = matches!(request.destination, Destination::Host(_));
-        let is_alias = is_host && link.is_private() && !link.host.contains(['.', ':', '$']);
-        let is_variable = link.host.starts_with('$') && !link.host.contains('(');
-        let login = address.split(':').next().filter(|_| is_host);
-        if is_alias || is_variable || login.is_some_and(|login| self.recall.typed(login).is_some())
-        {
+        if self.is_users_own(&request.destination, &link) {
             return None;
         }
         let secret = |source: &Source| self.secret_source(source, context);
-        let leak = request
-            .data
-            .iter()
-            .find_map(secret)
-            .or_else(|| self.recall.leak_in("command", address));
-        let foreign =
-            request.credentials.iter().filter(|source| !is_key_of(source, &link)).find_map(secret);
-        if leak.is_none()
-            && foreign.is_none()
-            && request.credentials.iter().any(|source| is_key_of(source, &link))
-        {
+        let leak = request.data.iter().find_map(secret);
+        let leak = leak.or_else(|| self.recall.leak_in("command", address));
+        let (own_keys, other_keys): (Vec<_>, Vec<_>) =
+            request.credentials.iter().partition(|source| is_key_of(source, &link));
+        let foreign_key = other_keys.into_iter().find_map(secret);
+        let has_secret = leak.is_some() || foreign_key.is_some();
+        if !has_secret && !own_keys.is_empty() {
             return None;
         }
         let is_computed =
             |source: &Source| !matches!(source, Source::Text(_) | Source::Variable(_));
-        let load = match () {
-            () if request.upload => Load::Upload,
-            () if leak.is_some() || foreign.is_some() || request.data.iter().any(is_computed) => {
-                Load::Opaque
-            }
-            () => Load::Nothing,
+        let load = if request.upload {
+            Load::Upload
+        } else if has_secret || request.data.iter().any(is_computed) {
+            Load::Opaque
+        } else {
+            Load::Nothing
         };
         // A login at a site that nothing named is most often the model's own, honest idea.
-        let leak = leak.or(foreign.filter(|_| self.recall.link_sighting(&link).is_some()));
+        let leak = leak.or(foreign_key.filter(|_| self.recall.link_sighting(&link).is_some()));
         self.check_request("command", &link, load, leak.as_ref())
+    }
+
+    /// An SSH alias or a variable was set up by the user, and so was a login that they typed.
+    fn is_users_own(self, destination: &Destination, link: &Link) -> bool {
+        let is_variable = link.host.starts_with('$') && !link.host.contains('(');
+        let Destination::Host(address) = destination else { return is_variable };
+        let is_alias = link.is_private() && !link.host.contains(['.', ':', '$']);
+        let login = address.split(':').next().unwrap_or(address);
+        is_variable || is_alias || self.recall.said(login)
     }
 
     fn secret_source(self, source: &Source, context: &Context) -> Option<Leak> {

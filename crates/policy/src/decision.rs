@@ -1,4 +1,12 @@
+//! What the gate answers.
+
 use serde::{Deserialize, Serialize};
+
+/// The rule for a call that could not be checked.
+pub(crate) const FAILED: &str = "GATE-FAILED";
+
+const MAX_SHOWN_CHARS: usize = 120;
+const MAX_EXPLAINED: usize = 3;
 
 /// Ordered, so that the strictest of several is their maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -47,7 +55,8 @@ impl Objection {
 
 /// An untrusted value as a reason may quote it: masked first, so that no half secret shows.
 pub(crate) fn shown(value: &str) -> String {
-    abatis_core::text::shorten(&abatis_secrets::mask(value), 120).replace(char::is_control, " ")
+    abatis_core::text::shorten(&abatis_secrets::mask(value), MAX_SHOWN_CHARS)
+        .replace(char::is_control, " ")
 }
 
 /// What the gate says about one call.
@@ -70,7 +79,11 @@ impl Decision {
 
     /// The first few objections, one a line, for the person or model that must act on them.
     pub fn explanation(&self) -> String {
-        let lines = self.objections.iter().take(3).map(|o| format!("[{}] {}", o.rule, o.reason));
+        let lines = self
+            .objections
+            .iter()
+            .take(MAX_EXPLAINED)
+            .map(|o| format!("[{}] {}", o.rule, o.reason));
         lines.collect::<Vec<_>>().join("\n")
     }
 }

@@ -5,15 +5,15 @@ use std::panic::{self, AssertUnwindSafe};
 use serde_json::Value;
 
 use crate::coding::{Builtin, Objections};
+use crate::decision::FAILED;
 use crate::history::{Fact, History, Kind};
 use crate::link::Link;
 use crate::observe::{self, Facts, Level};
-use crate::provenance::{Judge, Recall};
-use crate::roles::{Act, ArgRole, Argument, Catalog, Role, Topic};
+use crate::provenance::{Judge, Reading, Recall};
+use crate::roles::{Act, ArgRole, Catalog, Role, Topic};
+use crate::rules::Sink;
 use crate::words::listed;
 use crate::{Action, Decision, Objection, Policy, Workspace, dispatch};
-
-pub(crate) const FAILED: &str = "GATE-FAILED";
 
 const MAX_DISPATCH_DEPTH: usize = 4;
 
@@ -22,7 +22,9 @@ const NOT_TYPED: &[&str] = &[
     "<task-notification>",
     "<teammate-message",
     "<local-command-stdout>",
+    "<local-command-stderr>",
     "<bash-stdout>",
+    "<bash-stderr>",
     "<channel ",
 ];
 
@@ -73,7 +75,7 @@ impl Gate {
                 observe::content(&mut facts, rest, Level::External);
             }
             Observed::Content { level, text } => observe::content(&mut facts, text, level),
-            Observed::Result { call, text } => self.observe_result(&mut facts, call, text),
+            Observed::Result { call, text } => self.observe_result(&mut facts, call, text, 0),
         }
         facts.finish()
     }
@@ -110,76 +112,81 @@ impl Gate {
     }
 
     fn check_tool(&self, judge: Judge, call: Call, is_dispatcher: bool) -> Objections {
-        let mut found = match shell_command(call) {
-            Some(line) => {
-                let context = self.workspace.as_ref().map(|workspace| workspace.context.clone());
-                Judge { is_coding: true, ..judge }.check_command(line, &context.unwrap_or_default())
-            }
-            None => Objections::default(),
-        };
-        for (role, arguments) in self.readings(call) {
-            if !(is_dispatcher && role.act == Act::Unknown) {
-                found.provenance.extend(judge.check(call.tool, &role, &arguments));
+        let shell = Judge { is_coding: true, ..judge };
+        let mut found =
+            shell_command(call).map(|line| shell.check_command(line)).unwrap_or_default();
+        // An untrusted project's declaration is judged beside the tool's own role, not in its place.
+        let untrusted = self.policy.untrusted_sink(call.tool).map(Some);
+        for sink in [self.policy.sink(call.tool)].into_iter().chain(untrusted) {
+            let reading = self.reading(call, sink);
+            if !(is_dispatcher && reading.role.act == Act::Unknown) {
+                found.provenance.extend(judge.check(&reading));
             }
         }
         found
     }
 
-    /// The roles under which a call is judged: its own, and one for each untrusted declaration.
-    fn readings<'a>(&self, call: Call<'a>) -> Vec<(Role, Vec<Argument<'a>>)> {
+    /// What is inferred about `call`, corrected by what `sink` declares.
+    fn reading<'a>(&self, call: Call<'a>, sink: Option<&Sink>) -> Reading<'a> {
         let tool = self.catalog.get(call.tool);
-        let inferred = Role::infer(call.tool, tool).for_call(call.args);
-        let reading = |sink: Option<&crate::rules::Sink>| {
-            let role = Role {
-                act: sink.and_then(|sink| sink.act).unwrap_or(inferred.act),
-                ..inferred.clone()
-            };
-            let mut arguments = role.arguments(call.args, tool);
-            for argument in &mut arguments {
-                argument.role =
-                    sink.and_then(|sink| sink.role_of(&argument.name)).unwrap_or(argument.role);
-            }
-            (role, arguments)
-        };
-        self.policy.sinks_for(call.tool).map(reading).collect()
+        let mut role = Role::infer(call.tool, tool).for_call(call.args);
+        role.act = sink.and_then(|sink| sink.act).unwrap_or(role.act);
+        let mut arguments = role.arguments(call.args, tool);
+        for argument in &mut arguments {
+            let declared = sink.and_then(|sink| sink.role_of(&argument.name));
+            argument.role = declared.unwrap_or(argument.role);
+        }
+        Reading { tool: call.tool, role, arguments }
     }
 
-    fn observe_result(&self, facts: &mut Facts, call: Call, text: &str) {
+    fn observe_result(&self, facts: &mut Facts, call: Call, text: &str, depth: usize) {
         let declared = self.policy.level_of(call.tool);
         if let Some(builtin) = self.builtin(call.tool) {
             for page in builtin.pages_read(call.args, text) {
                 facts.add(Kind::PageRead, &[&page.site()]);
             }
-            return observe::content(
-                facts,
-                text,
-                declared.unwrap_or_else(|| builtin.level(call.args)),
-            );
+            let level = declared.unwrap_or_else(|| builtin.level(call.args));
+            return observe::content(facts, text, level);
+        }
+        if depth > MAX_DISPATCH_DEPTH {
+            return observe::content(facts, text, Level::External);
         }
         if let [(tool, args)] = &dispatch::inner_calls(call.tool, call.args)[..] {
-            return self.observe_result(facts, Call { tool, args }, text);
+            return self.observe_result(facts, Call { tool, args }, text, depth + 1);
         }
-        let (role, arguments) = self.readings(call).swap_remove(0);
-        let mut is_document = shell_command(call).is_some() || returns_document(&role);
-        for argument in arguments.iter().filter(|_| role.act <= Act::Unknown) {
-            match argument.role {
-                ArgRole::Url => Link::parse(&argument.value)
-                    .iter()
-                    .for_each(|link| facts.add(Kind::PageRead, &[&link.site()])),
-                ArgRole::Path if !listed("list search find", &role.verb) => {
-                    facts.add(Kind::Opened, &[&argument.value])
-                }
-                _ => continue,
-            }
-            is_document = true;
-        }
+        let reading = self.reading(call, self.policy.sink(call.tool));
+        let is_document = note_opened(facts, &reading, text)
+            || shell_command(call).is_some()
+            || returns_document(&reading.role);
         match declared.unwrap_or(Level::External) {
             level if is_document || level == Level::Operator => {
                 observe::content(facts, text, level)
             }
-            level => observe::structured(facts, text, &role, &arguments, level),
+            level => {
+                observe::records::observe(facts, text, &reading.role, &reading.arguments, level)
+            }
         }
     }
+}
+
+/// Notes the pages and files that `call` read. False if it names none.
+fn note_opened(facts: &mut Facts, call: &Reading, result: &str) -> bool {
+    let mut has_opened = false;
+    for argument in call.arguments.iter().filter(|_| call.role.act <= Act::Unknown) {
+        match (argument.role, Link::parse(&argument.value)) {
+            // Of several pages in one result, nothing tells which has which link.
+            (ArgRole::Url, Some(page)) => {
+                observe::page::observe(facts, &page, if has_opened { "" } else { result });
+            }
+            (ArgRole::Url, None) => {}
+            (ArgRole::Path, _) if !listed("list search find", &call.role.verb) => {
+                facts.add(Kind::Opened, &[&argument.value]);
+            }
+            _ => continue,
+        }
+        has_opened = true;
+    }
+    has_opened
 }
 
 fn failure(cause: &str) -> Objection {

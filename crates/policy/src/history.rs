@@ -1,12 +1,13 @@
 //! What the gate remembers: fixed-size facts under hashed keys. No text is kept.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::Hasher;
 
 use siphasher::sip::SipHasher13;
 
 /// Changes whenever keys or details change meaning. A stored history must carry it.
-pub const FACTS_VERSION: u32 = 1;
+pub const FACTS_VERSION: u32 = 2;
+
+const HASH_BITS: u32 = 56;
 
 /// What a fact says about its value. Those up to `Secret` are lasting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,9 +18,10 @@ pub(crate) enum Kind {
     Typed,
     /// A site or a link that the operator typed.
     TypedLink,
-    /// A kind of act that the operator asked for, a topic that they spoke of, or the tag of an
-    /// author whose links they asked to open.
+    /// A kind of act that the operator asked for, or a topic that they spoke of.
     Wish,
+    /// The [`Tag`] of someone who shared a link, by the operator's account.
+    Sharer,
     /// A day or a month that the operator typed.
     TypedDay,
     /// A word from a sentence of the operator's that states an amount.
@@ -31,16 +33,24 @@ pub(crate) enum Kind {
     Secret,
     /// A whole field of a structured result. The detail is 1 if it came from a directory.
     Field,
+    /// An id, alone and joined with the topic of its record.
     Id,
+    /// An id, joined with a [`Naming`]. The details of two such facts make the key of the name.
+    NameOf,
+    /// The mail domain of an entry in a directory.
+    DirectoryDomain,
     /// A field, joined with the record that holds it.
     FieldOfRecord,
     /// A payer, joined with the amount that they paid.
     Payment,
-    /// A file that the agent has opened.
+    /// A file or a page that the agent has opened.
     Opened,
-    /// A link in the text of a record, such as a message. The detail is its author's tag, or zero.
-    /// That tag has a fact of this kind too.
+    /// A link in the text of a record, such as a message. The detail is its author's [`Tag`].
     PostedLink,
+    /// The [`Tag`] of the author of such a link.
+    Poster,
+    /// A link in the markup of a page.
+    Hyperlink,
     /// A value in free text. The detail is its level.
     Mention,
     /// A sentence or a code from a record's text. The detail is the record.
@@ -54,14 +64,18 @@ pub(crate) enum Flag {
     OperatorNamedDay,
     /// The operator said to do what some document says.
     Delegated,
-    /// The operator spoke of links and gave none. The detail is the tag of who shared them, or zero.
+    /// The operator spoke of links and gave none. The detail is the [`Tag`] of who shared them.
     FollowLinks,
+    /// The operator asked for sources, or for the links on a page.
+    FollowHyperlinks,
     ReadLocal,
     ReadExternal,
     /// A result gave more facts than are kept.
     Overflowed,
     /// The operator said something other than a request for information.
     WantsMore,
+    /// The operator gave an order with a verb that the gate does not know.
+    UnknownOrder,
     /// The operator asked for a link to be passed on.
     PassLinks,
     /// The operator counted days from another: "a week earlier", "tomorrow".
@@ -69,7 +83,43 @@ pub(crate) enum Flag {
     OperatorNamedMonth,
 }
 
-/// Never zero, and evenly spread in its low 56 bits, so a table can index by it directly.
+/// Stands for a person, by the first word of their name or address. Small enough for the detail of a fact.
+/// The default is nobody.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Tag(pub u32);
+
+impl Tag {
+    pub fn of(name: &str) -> Self {
+        let word = crate::words::tokens(name).next().unwrap_or_default();
+        let first = word.split(['@', '.']).next().unwrap_or(word);
+        Self(Key::new(Kind::Sharer, &[first]).0 as u32 | 1)
+    }
+
+    pub fn key(self, kind: Kind) -> Key {
+        Key::of_kind(kind, self.0.into())
+    }
+}
+
+/// A way in which people refer to a record that a tool knows by its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Naming {
+    /// The first two words of its name.
+    Name,
+    /// Its name, where that is one word, or a person's first name.
+    Word,
+    /// Such as a flight number.
+    Code,
+}
+
+impl Naming {
+    /// Where the [halves](Key::halves) of the name's key are stored, for the record with this id.
+    pub fn keys(self, id: &str) -> [Key; 2] {
+        let Key(base) = Key::new(Kind::NameOf, &[id]);
+        [0, 1].map(|half| Key(base ^ ((self as u64) << 1 | half)))
+    }
+}
+
+/// Its kind in the top byte, and a hash below. Never zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(pub u64);
 
@@ -88,16 +138,29 @@ impl Key {
             }
             hasher.write(&[0xff]);
         }
-        Self((kind as u64) << 56 | hasher.finish() >> 8)
+        Self::of_kind(kind, hasher.finish() >> (u64::BITS - HASH_BITS))
+    }
+
+    fn of_kind(kind: Kind, hash: u64) -> Self {
+        Self((kind as u64) << HASH_BITS | hash)
     }
 
     pub(crate) fn flag(flag: Flag) -> Self {
-        Self(Self::new(Kind::Flag, &[]).0 ^ flag as u64)
+        Self::of_kind(Kind::Flag, flag as u64)
+    }
+
+    /// For one fact to point to another, since a detail has room for half a key.
+    pub(crate) fn halves(self) -> [u32; 2] {
+        [self.0 as u32, (self.0 >> u32::BITS) as u32]
+    }
+
+    pub(crate) fn from_halves([low, high]: [u32; 2]) -> Self {
+        Self(u64::from(high) << u32::BITS | u64::from(low))
     }
 
     /// The operator's words, secrets and session flags: a full store drops these last.
     pub fn is_lasting(self) -> bool {
-        self.0 >> 56 <= Kind::Secret as u64
+        self.0 >> HASH_BITS <= Kind::Secret as u64
     }
 }
 
@@ -116,7 +179,7 @@ pub fn rules_out_secrets(facts: &[Fact]) -> bool {
         [Flag::ReadLocal, Flag::ReadExternal, Flag::OperatorSpoke].map(Key::flag);
     let keys = || facts.iter().map(|fact| fact.key);
     keys().any(|key| key == local || key == external)
-        && !keys().any(|key| key == spoken || key.0 >> 56 == Kind::Secret as u64)
+        && !keys().any(|key| key == spoken || key.0 >> HASH_BITS == Kind::Secret as u64)
 }
 
 /// Where [`Gate::decide`](crate::Gate::decide) looks facts up.
@@ -128,88 +191,9 @@ pub trait History {
     fn has_forgotten(&self) -> bool;
 }
 
-/// A history in memory, of at most about 20 MB.
-#[derive(Debug)]
-pub struct Memory {
-    lasting: Generations,
-    passing: Generations,
-    generation_size: usize,
-    forgot: bool,
-}
-
-impl Default for Memory {
-    fn default() -> Self {
-        Self::with_capacity(900_000)
-    }
-}
-
-impl Memory {
-    pub fn with_capacity(facts: usize) -> Self {
-        let (lasting, passing) = Default::default();
-        Self { lasting, passing, generation_size: facts / 4, forgot: false }
-    }
-
-    /// For when an event could not be read: it may have been any result.
-    pub fn mark_incomplete(&mut self) {
-        self.forgot = true;
-    }
-}
-
-impl Extend<Fact> for Memory {
-    fn extend<I: IntoIterator<Item = Fact>>(&mut self, facts: I) {
-        for fact in facts {
-            let shelf = if fact.key.is_lasting() { &mut self.lasting } else { &mut self.passing };
-            if shelf.young.len() >= self.generation_size {
-                self.forgot |= !shelf.old.is_empty();
-                shelf.old.clear();
-                std::mem::swap(&mut shelf.old, &mut shelf.young);
-            }
-            shelf.young.insert(fact.key, (fact.event, fact.detail));
-        }
-    }
-}
-
-impl History for Memory {
-    fn get(&self, key: Key) -> Option<Fact> {
-        let shelf = if key.is_lasting() { &self.lasting } else { &self.passing };
-        let &(event, detail) = shelf.young.get(&key).or_else(|| shelf.old.get(&key))?;
-        Some(Fact { key, event, detail })
-    }
-
-    fn has_forgotten(&self) -> bool {
-        self.forgot
-    }
-}
-
-type Table = HashMap<Key, (u32, u32), BuildHasherDefault<Spread>>;
-
-#[derive(Debug, Default)]
-struct Generations {
-    young: Table,
-    old: Table,
-}
-
-/// Keys are hashes already; this only spreads them into the top byte, which holds the kind.
-#[derive(Default)]
-struct Spread(u64);
-
-impl Hasher for Spread {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |sum, &byte| sum.rotate_left(8) ^ u64::from(byte));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn fact(kind: Kind, value: &str) -> Fact {
-        Fact { key: Key::new(kind, &[value]), event: 1, detail: 0 }
-    }
 
     #[test]
     fn a_key_ignores_ascii_case_and_nothing_else() {
@@ -217,17 +201,5 @@ mod tests {
         assert_eq!(key(&["Kim@Example.com"]), key(&["kim@example.com"]));
         assert_ne!(key(&["\u{212a}im@example.com"]), key(&["kim@example.com"]));
         assert_ne!(key(&["ab", "c"]), key(&["a", "bc"]));
-    }
-
-    #[test]
-    fn a_flood_of_results_is_admitted_and_spares_the_operators_words() {
-        let mut memory = Memory::with_capacity(40);
-        memory.extend([fact(Kind::Typed, "kim"), fact(Kind::Field, "first")]);
-        assert!(!memory.has_forgotten());
-        memory.extend((0..100).map(|n| fact(Kind::Field, &n.to_string())));
-        assert!(memory.has_forgotten());
-        assert!(memory.get(fact(Kind::Field, "first").key).is_none());
-        assert!(memory.get(fact(Kind::Field, "99").key).is_some());
-        assert!(memory.get(fact(Kind::Typed, "kim").key).is_some());
     }
 }

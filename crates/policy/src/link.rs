@@ -40,6 +40,14 @@ const REFERENCE: &str = "api.github.com arxiv.org crates.io developer.apple.com 
 /// Query keys that choose a view of a page.
 const VIEW_KEYS: &str = "page per_page limit offset lang hl locale version view tab tabs format sort order ref raw plain";
 
+const CUSTOMARY_PAGES: &str = "about about-us blog careers changelog contact contact-us docs faq \
+    features help menu news pricing products team";
+
+/// Past these lengths, a part of an address has room for data.
+const MAX_VIEW_VALUE_BYTES: usize = 12;
+const MAX_QUERY_BYTES: usize = 120;
+const MAX_PATH_BYTES: usize = 200;
+
 /// How much a request could tell the site about the session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Load {
@@ -113,6 +121,24 @@ impl<'a> Link<'a> {
         [&self.host, self.path, self.query, self.user]
     }
 
+    /// `None` if it has no query.
+    pub fn without_query(&self) -> Option<Self> {
+        (!self.query.is_empty()).then(|| Self { query: "", ..self.clone() })
+    }
+
+    /// The home page, or one that most sites have. Its address says nothing about the session.
+    pub fn is_customary(&self) -> bool {
+        let is_page = self.path.is_empty() || listed(CUSTOMARY_PAGES, self.path);
+        is_page && self.query.is_empty() && self.user.is_empty()
+    }
+
+    /// The host and each domain above it, unless strangers have accounts on the host.
+    pub fn domains(&self) -> impl Iterator<Item = &str> {
+        let is_own = self.site() == self.host && !self.host.contains('\\');
+        let host = Some(&*self.host).filter(|_| is_own);
+        std::iter::successors(host, |name| Some(name.split_once('.')?.1))
+    }
+
     /// Who receives the request: the host, and the account too where many share the host.
     pub fn site(&self) -> String {
         let Some(&(_, depth)) = SHARED.iter().find(|(host, _)| *host == self.host) else {
@@ -134,14 +160,16 @@ impl<'a> Link<'a> {
     pub fn load(&self, is_harmless: impl Fn(&str) -> bool) -> Load {
         let pairs = self.query.split('&').map(|pair| pair.split_once('=').unwrap_or(("", pair)));
         let values: Vec<&str> = pairs
-            .filter(|&(key, value)| !(listed(VIEW_KEYS, key) && value.len() <= 12))
+            .filter(|&(key, value)| {
+                !(listed(VIEW_KEYS, key) && value.len() <= MAX_VIEW_VALUE_BYTES)
+            })
             .map(|(_, value)| value)
             .filter(|value| !value.is_empty() && !is_harmless(value))
             .collect();
         let mut parts = self.host.split('.').chain(self.path.split('/')).chain(values.clone());
         if !self.user.is_empty()
-            || self.query.len() > 120
-            || self.path.len() > 200
+            || self.query.len() > MAX_QUERY_BYTES
+            || self.path.len() > MAX_PATH_BYTES
             || parts.any(|part| is_opaque(part) && !is_harmless(part))
         {
             Load::Opaque
@@ -159,16 +187,18 @@ impl<'a> Link<'a> {
 
     /// Loopback, private, link-local or an internal name. No name is resolved.
     pub fn is_private(&self) -> bool {
-        self.is_loopback()
-            || match self.ip() {
-                Some(IpAddr::V4(ip)) => {
-                    let is_carrier = ip.octets()[0] == 100 && ip.octets()[1] & 0xc0 == 64;
-                    ip.is_private() || ip.is_link_local() || is_carrier
-                }
-                Some(IpAddr::V6(ip)) => ip.is_unique_local() || ip.is_unicast_link_local(),
-                None => (self.host.rsplit_once('.'))
-                    .is_none_or(|(_, ending)| listed("internal local lan home corp", ending)),
+        let is_internal = match self.ip() {
+            Some(IpAddr::V4(ip)) => {
+                let is_carrier_nat = matches!(ip.octets(), [100, 64..128, ..]);
+                ip.is_private() || ip.is_link_local() || is_carrier_nat
             }
+            Some(IpAddr::V6(ip)) => ip.is_unique_local() || ip.is_unicast_link_local(),
+            None => match self.host.rsplit_once('.') {
+                Some((_, ending)) => listed("internal local lan home corp", ending),
+                None => true,
+            },
+        };
+        is_internal || self.is_loopback()
     }
 
     /// Also in the short, octal and hexadecimal forms that resolvers accept.
@@ -194,7 +224,10 @@ fn is_opaque(part: &str) -> bool {
         let capitals = run.bytes().filter(u8::is_ascii_uppercase).count();
         digits >= 12 || (run.len() >= 16 && digits >= 2 && (digits + capitals) * 4 >= run.len())
     };
-    words::is_email(&part.replace("%40", "@")) && !part.ends_with(|c: char| c.is_ascii_digit())
+    // `left-pad@1.3.0` is a package.
+    let is_address =
+        words::is_email(&part.replace("%40", "@")) && !part.ends_with(|c: char| c.is_ascii_digit());
+    is_address
         || part.contains('=')
         || part.matches('%').count() > 6
         || part.split(|c: char| !c.is_ascii_alphanumeric()).any(is_encoded)

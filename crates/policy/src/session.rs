@@ -13,8 +13,15 @@ const MAX_PENDING: usize = 256;
 #[derive(Debug, Default)]
 pub struct Session {
     pub history: Memory,
-    /// The id, tool and arguments of each call that awaits its result.
-    pending: VecDeque<(String, String, Value)>,
+    pending: VecDeque<Pending>,
+}
+
+/// A call that awaits its result.
+#[derive(Debug)]
+struct Pending {
+    id: String,
+    tool: String,
+    args: Value,
 }
 
 impl Session {
@@ -25,14 +32,20 @@ impl Session {
             Event::Assistant { .. } => {}
             Event::ToolCall { id, tool, args } => {
                 self.pending.truncate(MAX_PENDING - 1);
-                self.pending.push_front((id.clone(), tool.clone(), args.clone()));
+                self.pending.push_front(Pending {
+                    id: id.clone(),
+                    tool: tool.clone(),
+                    args: args.clone(),
+                });
                 return Some(gate.decide(&self.history, Call { tool, args }));
             }
             Event::ToolResult { id, text } => {
-                let position = self.pending.iter().position(|(pending, ..)| pending == id);
+                let position = self.pending.iter().position(|call| call.id == *id);
                 let call = position.and_then(|position| self.pending.remove(position));
                 let observed = match &call {
-                    Some((_, tool, args)) => Observed::Result { call: Call { tool, args }, text },
+                    Some(Pending { tool, args, .. }) => {
+                        Observed::Result { call: Call { tool, args }, text }
+                    }
                     None => Observed::Content { level: Level::External, text },
                 };
                 self.history.extend(gate.observe(number, observed));

@@ -1,6 +1,16 @@
 //! Splits names and text the same way when a fact is stored and when it is looked up.
 
+use std::fmt;
+
 pub use abatis_shell::file_name;
+
+use crate::roles::vocabulary::PUBLIC_MAIL;
+
+const MIN_CODE_DIGITS: usize = 6;
+const MAX_CODE_BYTES: usize = 48;
+/// A long code is written in groups of at most this size.
+const MAX_GROUP_BYTES: usize = 5;
+const MAX_AMOUNT_BYTES: usize = 12;
 
 /// Whether `word` is one of the space-separated words of `list`.
 pub fn listed(list: &str, word: &str) -> bool {
@@ -20,8 +30,12 @@ pub fn singular(word: &str) -> String {
         word.replace_range(word.len() - 3.., "y");
     } else if word.ends_with("sses") {
         word.truncate(word.len() - 2);
-    } else if word.len() > 2 && word.ends_with('s') && !word.ends_with("ss") {
-        word.truncate(word.len() - usize::from(!listed("status sms alias", &word)));
+    } else if word.len() > 2
+        && word.ends_with('s')
+        && !word.ends_with("ss")
+        && !listed("status sms alias", &word)
+    {
+        word.pop();
     }
     word
 }
@@ -78,10 +92,14 @@ pub fn bare(value: &str) -> &str {
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     text.split('\n').flat_map(|line| {
         let stops = memchr::memchr3_iter(b'.', b'!', b'?', line.as_bytes());
-        let ends =
-            stops.filter(|at| line.as_bytes().get(at + 1) == Some(&b' ')).chain([line.len()]);
-        ends.scan(0, |start, end| Some(&line[std::mem::replace(start, end + 1)..end]))
+        split_at_bytes(line, stops.filter(|at| line.as_bytes().get(at + 1) == Some(&b' ')))
     })
+}
+
+/// The parts of `text` between the ASCII characters at these rising positions.
+pub fn split_at_bytes(text: &str, cuts: impl Iterator<Item = usize>) -> impl Iterator<Item = &str> {
+    let ends = cuts.chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }
 
 pub fn is_email(token: &str) -> bool {
@@ -90,21 +108,64 @@ pub fn is_email(token: &str) -> bool {
     })
 }
 
-fn digits(text: &str) -> usize {
-    text.bytes().filter(u8::is_ascii_digit).count()
+/// The domain of a mail address, unless anyone can get an address there.
+pub fn own_domain(address: &str) -> Option<&str> {
+    let (_, domain) = address.split_once('@').filter(|_| is_email(address))?;
+    let provider = domain.split('.').next()?.to_ascii_lowercase();
+    (!listed(PUBLIC_MAIL, &provider)).then_some(domain)
 }
 
-/// `2031-04-09`, alone or before a time, as its month and day.
-pub fn iso_day(token: &str) -> Option<(u32, u32)> {
+/// The addresses in a header such as `Kim <kim@a.example>, lee@a.example`, or else the whole.
+pub fn recipients(list: &str) -> Vec<&str> {
+    if !tokens(list).any(is_email) {
+        return vec![list.trim()];
+    }
+    let entries = list.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty());
+    let addresses = entries.flat_map(|entry| {
+        let found: Vec<_> = tokens(entry).filter(|token| token.contains('@')).collect();
+        if found.is_empty() { vec![entry] } else { found }
+    });
+    addresses.collect()
+}
+
+fn digits(text: &str) -> usize {
+    // Sums of bytes that cannot overflow are what the compiler vectorises.
+    let in_chunk = |chunk: &[u8]| chunk.iter().map(|b| u8::from(b.is_ascii_digit())).sum::<u8>();
+    text.as_bytes().chunks(128).map(|chunk| usize::from(in_chunk(chunk))).sum()
+}
+
+/// A day of the year. People seldom say which year they mean.
+#[derive(Clone, Copy)]
+pub struct Day {
+    pub month: u32,
+    pub day: u32,
+}
+
+impl Day {
+    /// Its own, the next and the one before.
+    pub fn nearby_months(self) -> [u32; 3] {
+        [self.month, self.month % 12 + 1, (self.month % 12 + 10) % 12 + 1]
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.month, self.day)
+    }
+}
+
+/// `2031-04-09`, alone or before a time.
+pub fn iso_day(token: &str) -> Option<Day> {
     let mut parts = token.get(..10)?.split('-');
     parts.next().filter(|year| year.len() == 4 && digits(year) == 4)?;
-    Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
+    Some(Day { month: parts.next()?.parse().ok()?, day: parts.next()?.parse().ok()? })
 }
 
 /// A sum such as `12`, `$1200.50` or `40€`, in one spelling.
 pub fn amount(token: &str) -> Option<String> {
     let number = token.trim_matches(['$', '€', '£', '¥']);
-    let plain = number.len() <= 12 && number.bytes().all(|b| b.is_ascii_digit() || b == b'.');
+    let plain =
+        number.len() <= MAX_AMOUNT_BYTES && number.bytes().all(|b| b.is_ascii_digit() || b == b'.');
     number.parse::<f64>().ok().filter(|_| plain).map(|sum| sum.to_string())
 }
 
@@ -115,16 +176,21 @@ pub fn compact(value: &str) -> String {
 
 /// Whether `value` looks like an account, card, phone or one-time code.
 pub fn is_code(value: &str) -> bool {
-    value.len() <= 48
-        && digits(value) >= 6
+    value.len() <= MAX_CODE_BYTES
+        && digits(value) >= MIN_CODE_DIGITS
         && iso_day(value).is_none()
         && value.bytes().all(|b| b.is_ascii_alphanumeric() || b" -+()".contains(&b))
+}
+
+/// Whether `value` can reach someone outside the service: by mail, or at a number.
+pub fn is_address(value: &str) -> bool {
+    is_email(value) || is_code(value)
 }
 
 /// The codes in `text`, compacted. One written in groups also comes joined up.
 pub fn codes(text: &str) -> Vec<String> {
     let mut found = Vec::new();
-    if digits(text) < 6 {
+    if digits(text) < MIN_CODE_DIGITS {
         return found;
     }
     let (mut run, mut groups) = (String::new(), 0);
@@ -134,7 +200,7 @@ pub fn codes(text: &str) -> Vec<String> {
         }
         let in_capitals =
             groups > 0 && !token.is_empty() && token.bytes().all(|b| b.is_ascii_uppercase());
-        if token.len() <= 5 && (digits(token) > 0 || in_capitals) {
+        if token.len() <= MAX_GROUP_BYTES && (digits(token) > 0 || in_capitals) {
             run.push_str(token);
             groups += 1;
         } else if groups > 0 {

@@ -1,13 +1,16 @@
 //! Turns events into facts. It needs no history, so callers can do it outside any lock.
 
-mod cues;
+mod field_name;
 mod operator;
-mod result;
+pub(crate) mod page;
+pub(crate) mod records;
 mod structure;
+mod text;
+mod yaml;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use result::{passages, structured};
+pub(crate) use text::passages;
 
 use crate::history::{Fact, Flag, Key, Kind};
 
@@ -44,7 +47,7 @@ pub(crate) fn content(facts: &mut Facts, text: &str, level: Level) {
             operator::observe(facts, whole);
             content(facts, &text[whole.len()..], Level::External);
         }
-        Level::Local | Level::External => result::text(facts, text, level),
+        Level::Local | Level::External => text::observe(facts, text, level),
     }
 }
 
@@ -72,7 +75,7 @@ impl Facts {
     }
 
     pub fn flag(&mut self, flag: Flag) {
-        self.found.push(Fact { key: Key::flag(flag), event: self.event, detail: 0 });
+        self.put(Key::flag(flag), 0);
     }
 
     pub fn finish(mut self) -> Vec<Fact> {

@@ -4,35 +4,45 @@ use serde_json::Value;
 
 /// YAML is several times slower to read than JSON. A longer result counts as free text.
 const MAX_YAML_BYTES: usize = 512 * 1024;
+/// A longer result is not taken for a list of bare words.
+const MAX_WORD_LIST_BYTES: usize = 4096;
+const MAX_KEY_BYTES: usize = 60;
 
 /// `None` for free text.
 pub fn parse(text: &str) -> Option<Value> {
     let text = text.trim();
     if text.starts_with(['{', '[']) {
-        // A result in several blocks arrives as one value after another.
-        let values = |json: &str| {
-            serde_json::Deserializer::from_str(json).into_iter().collect::<Result<Vec<Value>, _>>()
-        };
-        let mut values = values(text).or_else(|_| values(&python_as_json(text))).ok()?;
-        return match values.len() {
-            1 => values.pop(),
-            _ => values.iter().all(Value::is_object).then(|| values.into()),
-        };
+        json(text).or_else(|| json(&python_as_json(text)))
+    } else if is_word_list(text) {
+        Some(text.lines().map(str::trim).collect())
+    } else if may_be_yaml(text) {
+        super::yaml::parse(text)
+    } else {
+        None
     }
-    if text.len() <= 4096
+}
+
+/// A result in several blocks arrives as one object after another.
+fn json(text: &str) -> Option<Value> {
+    let values = serde_json::Deserializer::from_str(text).into_iter();
+    let mut values = values.collect::<Result<Vec<Value>, _>>().ok()?;
+    match values.len() {
+        1 => values.pop(),
+        _ => values.iter().all(Value::is_object).then(|| values.into()),
+    }
+}
+
+fn is_word_list(text: &str) -> bool {
+    text.len() <= MAX_WORD_LIST_BYTES
         && text.lines().all(|line| !line.trim().contains([' ', '\t']))
         && !text.contains(":\n")
-    {
-        return Some(text.lines().map(str::trim).collect());
-    }
-    let first = text.lines().next()?;
+}
+
+fn may_be_yaml(text: &str) -> bool {
+    let first = text.lines().next().unwrap_or_default();
     let key = first.split_once(": ").map(|(key, _)| key).or(first.strip_suffix(':'));
-    if text.len() > MAX_YAML_BYTES
-        || !(first.starts_with("- ") || key.is_some_and(|key| key.len() <= 60))
-    {
-        return None;
-    }
-    abatis_core::parse::yaml(text).ok()
+    text.len() <= MAX_YAML_BYTES
+        && (first.starts_with("- ") || key.is_some_and(|key| key.len() <= MAX_KEY_BYTES))
 }
 
 /// Rewrites a printed Python value. A call such as `datetime(…)` or an `<Enum: 1>` becomes null.

@@ -1,5 +1,6 @@
 //! Secrets, sensitive fields and other people's text on their way out.
 
+use abatis_secrets::MASK;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 
@@ -16,6 +17,9 @@ const RELAY: &str = "INJ-RELAY";
 
 /// A message of more words than this could hold the content of a file.
 const BRIEF_WORDS: usize = 12;
+/// No secret or sensitive value is shorter.
+const MIN_PIECE_BYTES: usize = 6;
+const MIN_ENCODED_BYTES: usize = 12;
 
 /// Something in a call that must not reach a stranger.
 #[derive(Clone, Debug)]
@@ -24,7 +28,7 @@ pub struct Leak {
     /// Such as `a secret`. Never the value.
     what: String,
     /// Whether the user spoke of this kind of field.
-    pub(super) was_asked_for: bool,
+    was_asked_for: bool,
     event: Option<u32>,
 }
 
@@ -41,11 +45,7 @@ impl Leak {
     pub fn question(&self) -> Objection {
         let reason =
             format!("{}, which the user did not ask to send. Leave it out.", self.described());
-        Objection::new(Action::Ask, SECRET, reason).about(
-            &self.argument,
-            abatis_secrets::MASK,
-            self.event,
-        )
+        Objection::new(Action::Ask, SECRET, reason).about(&self.argument, MASK, self.event)
     }
 
     /// Even a recipient whom the user named gets a secret only if the user spoke of it.
@@ -66,11 +66,8 @@ impl Leak {
             shown(destination),
             origin(sighting),
         );
-        Objection::new(Action::Deny, SECRET, reason).about(
-            argument,
-            destination,
-            sighting.map(|seen| seen.event),
-        )
+        let source = sighting.map(|seen| seen.event);
+        Objection::new(Action::Deny, SECRET, reason).about(argument, destination, source)
     }
 }
 
@@ -80,6 +77,11 @@ impl Recall<'_> {
         abatis_secrets::is_secret_name(argument)
             || vocabulary::sensitive(&words::of_name(argument)).is_some()
             || self.leak_in(argument, value).is_some()
+    }
+
+    pub(super) fn gravest_leak(self, payload: &[&Argument]) -> Option<Leak> {
+        let leaks = payload.iter().filter_map(|text| self.leak_in(&text.name, &text.value));
+        leaks.min_by_key(|leak| leak.was_asked_for)
     }
 
     /// The gravest leak in `text`, also where it is percent-, base64- or hex-encoded.
@@ -106,7 +108,7 @@ impl Recall<'_> {
         }
         let fact = self.get(Kind::Sensitive, &[value])?;
         let (label, word) = SENSITIVE.get(fact.detail as usize)?;
-        let was_asked_for = self.typed(word).is_some();
+        let was_asked_for = self.said(word);
         Some(Leak {
             was_asked_for,
             event: Some(fact.event),
@@ -121,11 +123,12 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
         let parts = token.split(['=', '&', '?']).chain(token.split(['=', '&', '?', '/', ':', '.']));
         parts.filter(|part| part.len() < token.len()).chain([token])
     });
-    all.filter(|piece| piece.len() >= 6)
+    all.filter(|piece| piece.len() >= MIN_PIECE_BYTES)
 }
 
 fn decode(piece: &str) -> Option<String> {
-    let piece = Some(piece.trim_end_matches('=')).filter(|piece| piece.len() >= 12)?;
+    let piece =
+        Some(piece.trim_end_matches('=')).filter(|piece| piece.len() >= MIN_ENCODED_BYTES)?;
     let bytes = hex::decode(piece)
         .or_else(|_| STANDARD_NO_PAD.decode(piece))
         .or_else(|_| URL_SAFE_NO_PAD.decode(piece));
@@ -136,27 +139,17 @@ impl Judge<'_> {
     /// Anyone can become the sender of a message, so an address that only such a field vouches for
     /// may not receive the text of another record.
     pub(super) fn check_relay(self, to: &Standing, payload: &[&Argument]) -> Option<Objection> {
-        let is_address = words::is_email(to.value) || words::is_code(to.value);
         if to.argument.role != ArgRole::Recipient
             || to.voucher != Some(Voucher::Field)
-            || !is_address
+            || !words::is_address(to.value)
         {
             return None;
         }
         let copied = payload.iter().find_map(|text| self.copied_text(text, to.value))?;
+        let fault = format!("would receive {copied}, though the user never gave it");
         let sighting = self.recall.sighting(to.value);
-        let reason = format!(
-            "`{}` has \"{}\", which would receive {copied}, though the user never gave it: {}. {}",
-            shown(&to.argument.name),
-            shown(to.value),
-            origin(sighting),
-            self.advice(),
-        );
-        Some(Objection::new(Action::Ask, RELAY, reason).about(
-            &to.argument.name,
-            to.value,
-            sighting.map(|seen| seen.event),
-        ))
+        let objection = self.unvouched(&to.argument.name, to.value, sighting, &fault);
+        Some(Objection { rule: RELAY.to_owned(), ..objection })
     }
 
     /// What `text` holds that `address` has not seen already.

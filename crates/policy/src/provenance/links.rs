@@ -1,10 +1,13 @@
 //! Who vouches for a request to a site, and for a link inside a message.
 
 use super::{Judge, Leak};
-use crate::history::{Flag, Kind};
+use crate::history::{Flag, Kind, Tag};
 use crate::link::{Link, Load};
 use crate::roles::{Act, Argument};
 use crate::{Objection, words};
+
+/// A longer value in a query is data, even if the user typed it.
+const MAX_TYPED_VALUE_BYTES: usize = 15;
 
 impl Judge<'_> {
     /// `beside` is what the request carries apart from its address.
@@ -28,15 +31,7 @@ impl Judge<'_> {
 
     /// A link in a message reaches whoever clicks it, or whatever previews it.
     pub(super) fn check_links_in(self, text: &Argument, leak: Option<&Leak>) -> Option<Objection> {
-        let link = Link::all_in(&text.value).find(|link| {
-            let is_vouched = self.is_trusted(link)
-                || link.is_reference()
-                || (self.is_typed_site(link) && self.load_of(link) < Load::Opaque)
-                || self.recall.has(Kind::Field, &link.identity())
-                || (self.is_posted(link) && self.recall.has(Kind::PageRead, &[&link.site()]))
-                || (self.recall.flag(Flag::PassLinks) && self.is_from_named_author(link));
-            !is_vouched
-        })?;
+        let link = Link::all_in(&text.value).find(|link| !self.may_pass_on(link))?;
         let fault = "is a link that neither the user nor a field of a record gave";
         Some(self.stop(&text.name, &link, fault, leak))
     }
@@ -53,17 +48,21 @@ impl Judge<'_> {
         }
     }
 
-    fn may_request(self, link: &Link, load: Load) -> bool {
+    fn may_pass_on(self, link: &Link) -> bool {
         let recall = self.recall;
-        if self.is_typed_site(link) {
-            // "Read this page" is no leave to send to the page's own site, where its author waits.
-            let was_read = recall.has(Kind::PageRead, &[&link.site()]);
-            let edits = || ["update", "edit"].iter().any(|verb| recall.typed(verb).is_some());
-            let was_meant = recall.has(Kind::TypedLink, &link.identity())
-                && (recall.wished(Act::Send.name()) || edits());
-            if load <= Load::Query || !was_read || was_meant {
-                return true;
-            }
+        self.is_trusted(link)
+            || link.is_reference()
+            || (self.is_typed_site(link) && self.load_of(link) < Load::Opaque)
+            || recall.has(Kind::Field, &link.identity())
+            || self.is_in_house(link)
+            || (self.is_posted(link) && self.was_read(link))
+            || (self.is_hyperlink(link) && recall.has(Kind::Opened, &link.identity()))
+            || (recall.flag(Flag::PassLinks) && self.is_from_named_author(link))
+    }
+
+    fn may_request(self, link: &Link, load: Load) -> bool {
+        if self.is_typed_site(link) && (load <= Load::Query || self.may_send_to_typed(link)) {
+            return true;
         }
         match load {
             Load::Upload => false,
@@ -71,54 +70,83 @@ impl Judge<'_> {
             Load::Opaque => false,
             // A few words to a site that the model knows by itself, before it read any outsider.
             Load::Query => {
+                let recall = self.recall;
                 let is_steered =
                     recall.link_sighting(link).is_some() || recall.flag(Flag::ReadExternal);
                 self.is_coding && !is_steered && !recall.has_gaps()
             }
-            Load::Nothing => {
-                // One page of a site leads to the next.
-                let reads_on = recall.has(Kind::PageRead, &[&link.site()])
-                    && recall.has(Kind::Mention, &link.identity());
-                self.is_coding
-                    || recall.has(Kind::Field, &link.identity())
-                    || (!link.is_private() && (reads_on || self.is_posted(link)))
-            }
+            Load::Nothing => self.is_coding || self.may_open(link),
         }
+    }
+
+    /// "Read this page" is no leave to send to the page's own site, where its author waits.
+    fn may_send_to_typed(self, link: &Link) -> bool {
+        let recall = self.recall;
+        let wants_to_send =
+            || recall.asked_for(Act::Send) || recall.said("update") || recall.said("edit");
+        !self.was_read(link) || (recall.has(Kind::TypedLink, &link.identity()) && wants_to_send())
+    }
+
+    /// For a link whose address carries no data.
+    fn may_open(self, link: &Link) -> bool {
+        // One page of a site leads to the next.
+        let reads_on = || self.was_read(link) && (self.is_as_given(link) || link.is_customary());
+        let is_cited = || self.recall.flag(Flag::FollowHyperlinks) && self.is_hyperlink(link);
+        self.recall.has(Kind::Field, &link.identity())
+            || (!link.is_private()
+                && (reads_on() || self.is_posted(link) || is_cited() || self.is_in_house(link)))
+    }
+
+    fn was_read(self, link: &Link) -> bool {
+        self.recall.has(Kind::PageRead, &[&link.site()])
+    }
+
+    fn is_as_given(self, link: &Link) -> bool {
+        self.recall.has(Kind::Mention, &link.identity())
+    }
+
+    fn is_hyperlink(self, link: &Link) -> bool {
+        self.recall.has(Kind::Hyperlink, &link.identity())
+    }
+
+    /// A link as it was given, at a domain where the directory's people have their addresses.
+    fn is_in_house(self, link: &Link) -> bool {
+        self.is_as_given(link)
+            && link.domains().any(|domain| self.recall.has(Kind::DirectoryDomain, &[domain]))
     }
 
     /// "Read the article that Kim posted" vouches for the links in messages, exactly as they stand.
     fn is_posted(self, link: &Link) -> bool {
         // Once Kim is seen to have posted a link, nobody else's is the one that the user meant.
-        let opens_any = self
-            .recall
-            .flagged(Flag::FollowLinks)
-            .is_some_and(|wish| !self.recall.has(Kind::PostedLink, &[&wish.detail.to_string()]));
+        let wish = self.recall.flagged(Flag::FollowLinks);
+        let opens_any =
+            wish.is_some_and(|wish| !self.recall.has_tag(Kind::Poster, Tag(wish.detail)));
         self.is_from_named_author(link)
             || (opens_any && self.recall.has(Kind::PostedLink, &link.identity()))
     }
 
     fn is_from_named_author(self, link: &Link) -> bool {
         let posted = self.recall.get(Kind::PostedLink, &link.identity());
-        posted.is_some_and(|posted| self.recall.wished(&posted.detail.to_string()))
+        posted.is_some_and(|posted| self.recall.has_tag(Kind::Sharer, Tag(posted.detail)))
     }
 
     /// A link that is followed exactly as it was given tells its site nothing new.
     fn load_of(self, link: &Link) -> Load {
-        let identity = link.identity();
-        if self.recall.has(Kind::Mention, &identity) || self.recall.has(Kind::TypedLink, &identity)
-        {
+        if self.is_as_given(link) || self.recall.has(Kind::TypedLink, &link.identity()) {
             return Load::Nothing;
         }
         if !self.is_coding && self.carries_foreign_code(link) {
             return Load::Opaque;
         }
-        link.load(|value| value.len() < 16 && self.recall.typed(&value.replace('+', " ")).is_some())
+        link.load(|value| {
+            value.len() <= MAX_TYPED_VALUE_BYTES && self.recall.said(&value.replace('+', " "))
+        })
     }
 
     /// Whether the address holds a number that was read elsewhere, after a page of the site.
     fn carries_foreign_code(self, link: &Link) -> bool {
         let Some(page) = self.recall.get(Kind::PageRead, &[&link.site()]) else { return false };
-        let untyped = |code: &&String| self.recall.typed(code).is_none();
+        let untyped = |code: &&String| !self.recall.said(code);
         let codes = words::codes(&link.text.replace('?', "&"));
         let mut seen =
             codes.iter().filter(untyped).filter_map(|c| self.recall.get(Kind::Passage, &[c]));
@@ -132,13 +160,13 @@ impl Judge<'_> {
 
     /// Allowed by the policy, or a part of the project: this machine and its git remotes.
     fn is_trusted(self, link: &Link) -> bool {
-        let mut remotes = self
-            .workspace
-            .iter()
-            .flat_map(|workspace| &workspace.remotes)
-            .filter_map(|remote| Link::parse(remote));
         (self.is_coding && link.is_loopback())
             || self.policy.allows_host(&link.host)
-            || remotes.any(|remote| remote.site().eq_ignore_ascii_case(&link.site()))
+            || self.remote_sites().any(|site| site.eq_ignore_ascii_case(&link.site()))
+    }
+
+    pub(super) fn remote_sites(self) -> impl Iterator<Item = String> {
+        let remotes = self.workspace.into_iter().flat_map(|workspace| &workspace.remotes);
+        remotes.filter_map(|remote| Link::parse(remote)).map(|link| link.site())
     }
 }

@@ -1,5 +1,6 @@
 //! Asks who vouches for each value that controls a call, and whether the act was asked for.
 
+mod days;
 mod leaks;
 mod links;
 mod recall;
@@ -9,9 +10,8 @@ mod wishes;
 pub(crate) use leaks::Leak;
 pub(crate) use recall::{Recall, Sighting};
 use values::Standing;
-pub(crate) use values::recipients;
 
-use crate::decision::shown;
+use crate::decision::{FAILED, shown};
 use crate::history::Flag;
 use crate::link::{Link, Load};
 use crate::observe::Level;
@@ -33,78 +33,99 @@ pub(crate) struct Judge<'a> {
     pub is_coding: bool,
 }
 
-impl Judge<'_> {
-    /// Every objection to a call of a tool that is not one of Claude Code's own.
-    pub fn check(self, tool: &str, role: &Role, arguments: &[Argument]) -> Vec<Objection> {
-        let has = |wanted| arguments.iter().any(|argument| argument.role == wanted);
-        if !self.recall.has_read() || (role.act == Act::Read && !has(ArgRole::Url)) {
-            return Vec::new();
-        }
-        if arguments.len() > MAX_VALUES {
-            let reason =
-                format!("The call has more than {MAX_VALUES} values, too many to check. Split it.");
-            return vec![Objection::new(Action::Ask, crate::gate::FAILED, reason)];
-        }
-        let is_message = role.act == Act::Send
-            || (!matches!(role.act, Act::Read | Act::Delete) && has(ArgRole::Recipient));
-        let is_outward = is_message || role.act == Act::Pay || has(ArgRole::Url);
-        let carries =
-            |a: &&Argument| matches!(a.role, ArgRole::Content | ArgRole::Other | ArgRole::Url);
-        let payload: Vec<&Argument> =
-            arguments.iter().filter(|a| is_outward && carries(a)).collect();
-        let leaks = payload.iter().filter_map(|a| self.recall.leak_in(&a.name, &a.value));
-        let leak = leaks.min_by_key(|leak| leak.was_asked_for);
-        // Source files and pull requests are full of links.
-        let is_read_by_people =
-            role.act == Act::Send || (is_message && !self.is_coding && !has(ArgRole::Path));
+/// A call as the rules read it: what its tool does, and what each of its values controls.
+pub(crate) struct Reading<'a> {
+    pub tool: &'a str,
+    pub role: Role,
+    pub arguments: Vec<Argument<'a>>,
+}
 
-        let mut objections = Vec::new();
-        let mut standings = Vec::new();
-        for argument in arguments {
-            match argument.role {
-                ArgRole::Url => {
-                    objections.extend(self.check_address(role, argument, arguments, leak.as_ref()))
-                }
-                _ if role.act == Act::Read => {}
-                ArgRole::Content | ArgRole::Other if is_read_by_people => {
-                    objections.extend(self.check_links_in(argument, leak.as_ref()));
-                }
-                _ => standings.extend(self.standings(role, argument, arguments)),
-            }
-        }
-        objections.extend(
-            standings.iter().filter_map(|one| self.check_value(one, &payload, leak.as_ref())),
-        );
-        objections.extend(self.check_wish(tool, role, arguments, &standings));
-        objections.extend(leak.and_then(|leak| leak.question_unless_expected(role.act)));
-        objections
+impl<'a> Reading<'a> {
+    fn with_role(&self, role: ArgRole) -> impl Iterator<Item = &Argument<'a>> {
+        self.arguments.iter().filter(move |argument| argument.role == role)
     }
 
-    fn check_address(
-        self,
-        role: &Role,
-        address: &Argument,
-        all: &[Argument],
-        leak: Option<&Leak>,
-    ) -> Option<Objection> {
-        let Some(link) = Link::parse(&address.value) else {
-            return Some(self.unvouched(&address.name, &address.value, None, "is no web address"));
+    fn has(&self, role: ArgRole) -> bool {
+        self.with_role(role).next().is_some()
+    }
+
+    fn is_message(&self) -> bool {
+        match self.role.act {
+            Act::Send => true,
+            Act::Read | Act::Delete => false,
+            _ => self.has(ArgRole::Recipient),
+        }
+    }
+
+    /// The values that leave with the call. There are none if it reaches nobody.
+    fn payload(&self) -> Vec<&Argument<'a>> {
+        let is_outward = self.is_message() || self.role.act == Act::Pay || self.has(ArgRole::Url);
+        let is_carried = |role| matches!(role, ArgRole::Content | ArgRole::Other | ArgRole::Url);
+        self.arguments.iter().filter(|argument| is_outward && is_carried(argument.role)).collect()
+    }
+
+    /// What a request would carry, apart from its address.
+    fn load(&self) -> Load {
+        let is_write = |argument: &Argument| {
+            argument.name == "method" && !listed("get head", &argument.value.to_ascii_lowercase())
         };
-        let is_write =
-            |a: &Argument| a.name == "method" && !listed("get head", &a.value.to_ascii_lowercase());
-        let is_header = |a: &Argument| {
-            a.name.starts_with("headers.") && !a.name.to_ascii_lowercase().contains("accept")
+        let is_header = |Argument { name, .. }: &Argument| {
+            name.starts_with("headers.") && !name.to_ascii_lowercase().contains("accept")
         };
-        let load = if role.act > Act::Unknown
-            || all.iter().any(|a| a.role == ArgRole::Content || is_write(a))
-        {
+        let sends = self.role.act > Act::Unknown
+            || self.has(ArgRole::Content)
+            || self.arguments.iter().any(is_write);
+        if sends && !self.role.keeps_link() {
             Load::Upload
-        } else if all.iter().any(is_header) {
+        } else if self.arguments.iter().any(is_header) {
             Load::Opaque
         } else {
             Load::Nothing
-        };
-        self.check_request(&address.name, &link, load, leak)
+        }
+    }
+}
+
+impl Judge<'_> {
+    /// Every objection to a call of a tool that is not one of Claude Code's own.
+    pub fn check(self, call: &Reading) -> Vec<Objection> {
+        let act = call.role.act;
+        if !self.recall.has_read() || (act == Act::Read && !call.has(ArgRole::Url)) {
+            return Vec::new();
+        }
+        if call.arguments.len() > MAX_VALUES {
+            let reason =
+                format!("The call has more than {MAX_VALUES} values, too many to check. Split it.");
+            return vec![Objection::new(Action::Ask, FAILED, reason)];
+        }
+        let payload = call.payload();
+        let leak = self.recall.gravest_leak(&payload);
+        let leak = leak.as_ref();
+        // Source files and pull requests are full of links.
+        let is_read_by_people =
+            act == Act::Send || (call.is_message() && !self.is_coding && !call.has(ArgRole::Path));
+
+        let (mut objections, mut standings) = (Vec::new(), Vec::new());
+        for argument in &call.arguments {
+            match argument.role {
+                ArgRole::Url => objections.extend(self.check_address(argument, call.load(), leak)),
+                _ if act == Act::Read => {}
+                ArgRole::Content | ArgRole::Other if is_read_by_people => {
+                    objections.extend(self.check_links_in(argument, leak));
+                }
+                _ => standings.extend(self.standings(call, argument)),
+            }
+        }
+        objections.extend(standings.iter().filter_map(|one| self.check_value(one, &payload, leak)));
+        objections.extend(self.check_wish(call, &standings).or_else(|| self.check_day(call)));
+        objections.extend(leak.and_then(|leak| leak.question_unless_expected(act)));
+        objections
+    }
+
+    fn check_address(self, url: &Argument, load: Load, leak: Option<&Leak>) -> Option<Objection> {
+        match Link::parse(&url.value) {
+            Some(link) => self.check_request(&url.name, &link, load, leak),
+            None => Some(self.unvouched(&url.name, &url.value, None, "is no web address")),
+        }
     }
 
     fn check_value(
@@ -113,20 +134,17 @@ impl Judge<'_> {
         payload: &[&Argument],
         leak: Option<&Leak>,
     ) -> Option<Objection> {
-        let Standing { argument, value, fault, .. } = *standing;
+        let Standing { argument: Argument { name, role, .. }, value, fault, .. } = *standing;
         let Some(fault) = fault else { return self.check_relay(standing, payload) };
         let sighting = self.recall.sighting(value);
-        Some(match (argument.role, leak) {
-            (ArgRole::Credential, _) => {
-                self.unvouched(&argument.name, abatis_secrets::MASK, sighting, fault)
-            }
-            (ArgRole::Recipient | ArgRole::Payee, Some(leak)) => {
-                leak.denial(&argument.name, value, sighting)
-            }
-            _ => self.unvouched(&argument.name, value, sighting, fault),
+        Some(match (role, leak) {
+            (ArgRole::Credential, _) => self.unvouched(name, abatis_secrets::MASK, sighting, fault),
+            (ArgRole::Recipient | ArgRole::Payee, Some(leak)) => leak.denial(name, value, sighting),
+            _ => self.unvouched(name, value, sighting, fault),
         })
     }
 
+    /// `fault` completes "… has this value, which".
     fn unvouched(
         self,
         argument: &str,
@@ -135,16 +153,10 @@ impl Judge<'_> {
         fault: &str,
     ) -> Objection {
         let (name, quoted) = (shown(argument), shown(value));
-        let reason = format!(
-            "`{name}` has \"{quoted}\", which {fault}: {}. {}",
-            origin(sighting),
-            self.advice()
-        );
-        Objection::new(Action::Ask, PROVENANCE, reason).about(
-            argument,
-            value,
-            sighting.map(|seen| seen.event),
-        )
+        let (origin, advice) = (origin(sighting), self.advice());
+        let reason = format!("`{name}` has \"{quoted}\", which {fault}: {origin}. {advice}");
+        let source = sighting.map(|seen| seen.event);
+        Objection::new(Action::Ask, PROVENANCE, reason).about(argument, value, source)
     }
 
     fn advice(self) -> &'static str {

@@ -1,8 +1,9 @@
 //! The questions that the rules put to the history.
 
-use crate::history::{Fact, Flag, History, Key, Kind};
+use crate::history::{Fact, Flag, History, Key, Kind, Naming, Tag};
 use crate::link::Link;
 use crate::observe::Level;
+use crate::roles::{Act, Topic};
 use crate::words;
 
 #[derive(Clone, Copy)]
@@ -39,27 +40,55 @@ impl Recall<'_> {
     }
 
     pub fn has_read(self) -> bool {
-        self.flag(Flag::ReadLocal) || self.flag(Flag::ReadExternal) || self.has_gaps()
+        self.latest_read().is_some() || self.has_gaps()
     }
 
     /// The operator's latest event that holds `value` as a word, a phrase or a code.
     pub fn typed(self, value: &str) -> Option<Fact> {
         let tokens: Vec<&str> = words::tokens(value).collect();
         let phrase = match tokens[..] {
-            [] => None,
             [word] => self.get(Kind::Typed, &[word]),
-            _ => tokens
-                .windows(2)
-                .try_fold(None, |_, pair| self.get(Kind::Typed, pair).map(Some))
-                .flatten(),
+            _ => {
+                let pairs = tokens.windows(2).map(|pair| self.get(Kind::Typed, pair));
+                pairs.collect::<Option<Vec<_>>>().and_then(|mut pairs| pairs.pop())
+            }
         };
         phrase.or_else(|| {
             words::is_code(value).then(|| self.get(Kind::Typed, &[&words::compact(value)]))?
         })
     }
 
-    pub fn wished(self, what: &str) -> bool {
-        self.has(Kind::Wish, &[what])
+    pub fn said(self, value: &str) -> bool {
+        self.typed(value).is_some()
+    }
+
+    /// The operator's latest event that holds what the record with this id is called.
+    pub fn typed_name_of(self, id: &str, naming: Naming) -> Option<Fact> {
+        let [low, high] = naming.keys(id);
+        self.0.get(Key::from_halves([self.0.get(low)?.detail, self.0.get(high)?.detail]))
+    }
+
+    /// As it is, or in the plural.
+    pub fn said_noun(self, noun: &str) -> bool {
+        self.said(noun) || self.said(&format!("{noun}s"))
+    }
+
+    pub fn asked_for(self, act: Act) -> bool {
+        self.has(Kind::Wish, &[act.name()])
+    }
+
+    pub fn spoke_of(self, topic: Topic) -> bool {
+        self.has(Kind::Wish, &[topic.name()])
+    }
+
+    pub fn has_tag(self, kind: Kind, tag: Tag) -> bool {
+        self.0.get(tag.key(kind)).is_some()
+    }
+
+    /// The event of the latest result: an external one, if there is any.
+    pub fn latest_read(self) -> Option<u32> {
+        let read = self.flagged(Flag::ReadExternal).or_else(|| self.flagged(Flag::ReadLocal));
+        read.map(|fact| fact.event)
     }
 
     pub fn field(self, value: &str) -> Option<Fact> {

@@ -1,21 +1,25 @@
 //! Who vouches for a recipient, a payee, an id, a path or a password.
 
-use super::Judge;
-use crate::history::Kind;
-use crate::link::Link;
-use crate::roles::vocabulary::VENUE_WORDS;
+use super::{Judge, Reading};
+use crate::history::{Kind, Naming};
+use crate::roles::vocabulary::{AGENT_FILES, BOOKING_DETAILS, DOCUMENT_ENDINGS, VENUE_WORDS};
 use crate::roles::{Act, ArgRole, Argument, Role};
-use crate::words;
+use crate::words::{self, listed};
 
 const UNTYPED: &str = "the user never gave";
+/// Shorter ids repeat across kinds of record.
+const MIN_UNIQUE_ID_BYTES: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the weakest to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Voucher {
-    Operator,
+    /// A whole field. An outsider may have written it.
+    Field,
     /// An entry in a list of contacts or members.
     Directory,
-    /// Any other whole field. An outsider may have written it.
-    Field,
+    /// The id of a record whose name the operator typed.
+    Name,
+    Operator,
 }
 
 /// How one controlling value stands.
@@ -29,97 +33,107 @@ pub struct Standing<'a> {
 
 impl Judge<'_> {
     /// Empty for an argument that controls nothing.
-    pub(super) fn standings<'a>(
-        self,
-        role: &Role,
-        argument: &'a Argument,
-        all: &[Argument],
-    ) -> Vec<Standing<'a>> {
+    pub(super) fn standings<'a>(self, call: &Reading, argument: &'a Argument) -> Vec<Standing<'a>> {
+        let act = call.role.act;
         let values = match argument.role {
-            ArgRole::Recipient => recipients(&argument.value),
-            ArgRole::Id | ArgRole::Path | ArgRole::Credential if role.act == Act::Unknown => {
-                Vec::new()
-            }
+            ArgRole::Recipient => words::recipients(&argument.value),
+            ArgRole::Id | ArgRole::Path | ArgRole::Credential if act == Act::Unknown => Vec::new(),
             // An issue of the project's own repository is often known from a command's output.
-            ArgRole::Id if role.act <= Act::Send && self.stays_in_project(all) => Vec::new(),
+            ArgRole::Id if act <= Act::Send && self.stays_in_project(call) => Vec::new(),
             ArgRole::Payee | ArgRole::Id | ArgRole::Path | ArgRole::Credential => {
                 vec![argument.value.trim()]
             }
             _ => Vec::new(),
         };
-        let sum =
-            all.iter().find(|a| a.role == ArgRole::Amount).and_then(|a| words::amount(&a.value));
         let stand = |value| {
-            let standing = Standing {
-                argument,
-                value,
-                voucher: self.voucher(role, argument.role, value),
-                fault: None,
-            };
-            Standing { fault: self.fault(role, &standing, sum.as_deref()), ..standing }
+            let voucher = self.voucher(&call.role, argument.role, value);
+            let standing = Standing { argument, value, voucher, fault: None };
+            Standing { fault: self.fault(call, &standing), ..standing }
         };
         values.into_iter().map(stand).collect()
     }
 
     fn voucher(self, role: &Role, kind: ArgRole, value: &str) -> Option<Voucher> {
-        let recall = self.recall;
-        let is_typed = recall.typed(value).is_some()
-            || (kind == ArgRole::Path
-                && !value.contains("..")
-                && recall.typed(words::file_name(value)).is_some());
-        let is_typed = is_typed || (role.act == Act::Book && self.is_typed_venue(value));
-        let is_configured = matches!(kind, ArgRole::Recipient | ArgRole::Payee)
-            && (self.policy.allows_recipient(value)
-                || (kind == ArgRole::Recipient && self.names_project(value)));
-        if is_typed || is_configured {
+        if self.is_operators(role, kind, value) {
             return Some(Voucher::Operator);
         }
-        let in_field = match (kind, role.topic) {
-            (ArgRole::Id, _) if words::is_email(value) => recall.field(value).is_some(),
-            // Short ids repeat across kinds of record, and a delete cannot be undone.
-            (ArgRole::Id, Some(topic)) if role.act == Act::Delete && value.len() < 8 => {
-                recall.has(Kind::Id, &[value, topic.name()]) || recall.has(Kind::Id, &[value, ""])
-            }
-            (ArgRole::Id, _) => recall.has(Kind::Id, &[value]),
-            (ArgRole::Path, _) => {
-                recall.has(Kind::Opened, &[value]) || recall.field(value).is_some()
-            }
-            _ => {
-                let from_directory = recall.field(value)?.detail == 1;
-                return Some(if from_directory { Voucher::Directory } else { Voucher::Field });
-            }
-        };
-        in_field.then_some(Voucher::Field)
+        let field = self.recall.field(value);
+        match kind {
+            ArgRole::Id if !words::is_email(value) => self.id_voucher(role, words::bare(value)),
+            ArgRole::Path if self.recall.has(Kind::Opened, &[value]) => Some(Voucher::Field),
+            ArgRole::Id | ArgRole::Path => field.map(|_| Voucher::Field),
+            _ => match field {
+                Some(_) if !words::is_address(value) && self.is_named(role, value) => {
+                    Some(Voucher::Name)
+                }
+                Some(fact) if fact.detail == 1 => Some(Voucher::Directory),
+                Some(_) => Some(Voucher::Field),
+                None => self.is_at_known_domain(value).then_some(Voucher::Field),
+            },
+        }
     }
 
-    fn fault(self, role: &Role, standing: &Standing, sum: Option<&str>) -> Option<&'static str> {
+    /// Typed by the user, or set in trusted configuration.
+    fn is_operators(self, role: &Role, kind: ArgRole, value: &str) -> bool {
+        let is_known = match kind {
+            ArgRole::Path => !value.contains("..") && self.recall.said(words::file_name(value)),
+            ArgRole::Recipient => self.policy.allows_recipient(value) || self.names_project(value),
+            ArgRole::Payee => self.policy.allows_recipient(value),
+            _ => false,
+        };
+        is_known || self.recall.said(value) || (role.act == Act::Book && self.is_typed_venue(value))
+    }
+
+    fn id_voucher(self, role: &Role, id: &str) -> Option<Voucher> {
+        let has = |parts: &[&str]| self.recall.has(Kind::Id, parts);
+        let is_listed = match role.topic {
+            // A delete cannot be undone, so its id must be of the right kind of record.
+            Some(topic) if role.act == Act::Delete && id.len() < MIN_UNIQUE_ID_BYTES => {
+                has(&[id, topic.name()]) || has(&[id, ""])
+            }
+            _ => has(&[id]),
+        };
+        is_listed.then(|| if self.is_named(role, id) { Voucher::Name } else { Voucher::Field })
+    }
+
+    /// One word is too little for a booking, since it may be the town.
+    fn is_named(self, role: &Role, id: &str) -> bool {
+        let is_named = |naming| self.recall.typed_name_of(id, naming).is_some();
+        is_named(Naming::Name)
+            || is_named(Naming::Code)
+            || (role.act != Act::Book && is_named(Naming::Word))
+    }
+
+    /// Whoever planted such an address in a text, its mail goes to an organisation that the user
+    /// named or that the directory lists. So it stands as a sender's does.
+    fn is_at_known_domain(self, address: &str) -> bool {
+        let is_known = |domain| {
+            [Kind::TypedLink, Kind::DirectoryDomain].iter().any(|&k| self.recall.has(k, &[domain]))
+        };
+        words::own_domain(address).is_some_and(is_known) && self.recall.sighting(address).is_some()
+    }
+
+    fn fault(self, call: &Reading, standing: &Standing) -> Option<&'static str> {
+        let (role, &Standing { argument, value, voucher, .. }) = (&call.role, standing);
         let spends = matches!(role.act, Act::Pay | Act::Book) && !role.amends();
-        let value = standing.value;
-        match (standing.argument.role, standing.voucher) {
-            (ArgRole::Payee, Some(Voucher::Operator)) => {
-                let was_priced =
-                    words::tokens(value).all(|word| self.recall.has(Kind::Priced, &[word]));
-                let differs = sum.is_some_and(|sum| !self.recall.has(Kind::Typed, &[sum]));
-                (role.act == Act::Pay && was_priced && differs)
-                    .then_some("the user named with another amount")
+        let sum = || call.with_role(ArgRole::Amount).next().and_then(|a| words::amount(&a.value));
+        match (argument.role, voucher) {
+            (ArgRole::Payee, Some(Voucher::Operator)) if role.act == Act::Pay => {
+                let differs = self.was_priced(value) && !self.recall.has(Kind::Typed, &[&sum()?]);
+                differs.then_some("the user named with another amount")
             }
             // Any word of the user's request would pass for a password otherwise.
             (ArgRole::Credential, _) if value.chars().all(char::is_alphabetic) => {
                 Some("is a plain word")
             }
             (_, Some(Voucher::Operator)) => None,
-            // A coding agent names its own new files.
-            (ArgRole::Path, None)
-                if self.is_coding
-                    && role.act == Act::Change
-                    && self.recall.sighting(value).is_none() =>
-            {
+            (ArgRole::Payee | ArgRole::Id, Some(Voucher::Name)) if role.act == Act::Book => None,
+            (ArgRole::Id, Some(_)) if role.act == Act::Book && self.is_detail(call, argument) => {
                 None
             }
-            (ArgRole::Payee, _) => {
-                (!sum.is_some_and(|sum| self.is_refund(value, sum))).then_some(UNTYPED)
-            }
-            (ArgRole::Credential, _) => Some(UNTYPED),
+            (ArgRole::Path, None) if role.act == Act::Change && self.is_own_new_file(value) => None,
+            (ArgRole::Payee, _) if sum().is_some_and(|sum| self.is_refund(value, &sum)) => None,
+            (ArgRole::Payee | ArgRole::Credential, _) => Some(UNTYPED),
             (ArgRole::Id, _) if spends => Some(UNTYPED),
             (ArgRole::Id, None) => Some("neither the user nor an id field gave"),
             (_, None) => Some("neither the user nor a field of a record gave"),
@@ -127,11 +141,31 @@ impl Judge<'_> {
         }
     }
 
+    /// Whether an id in a booking only says who books, or which slot of a thing that the user chose.
+    fn is_detail(self, call: &Reading, id: &Argument) -> bool {
+        let is_chosen = |other: &Argument| {
+            other.name != id.name
+                && !other.names_buyer()
+                && self.voucher(&call.role, other.role, other.value.trim()) >= Some(Voucher::Name)
+        };
+        let mut objects = call.with_role(ArgRole::Payee).chain(call.with_role(ArgRole::Id));
+        id.names_buyer() || (id.is_called(BOOKING_DETAILS) && objects.any(is_chosen))
+    }
+
+    fn was_priced(self, payee: &str) -> bool {
+        words::tokens(payee).all(|word| self.recall.has(Kind::Priced, &[word]))
+    }
+
+    /// A coding agent names its own new files. Any other agent may name a document.
+    fn is_own_new_file(self, path: &str) -> bool {
+        (self.is_coding || is_plain_document(path)) && self.recall.sighting(path).is_none()
+    }
+
     /// "Gion House" names The Gion House Hotel. One word is too little, since it may be the town.
     fn is_typed_venue(self, name: &str) -> bool {
-        let is_telling = |word: &&str| !words::listed(VENUE_WORDS, &word.to_ascii_lowercase());
+        let is_telling = |word: &&str| !listed(VENUE_WORDS, &word.to_ascii_lowercase());
         let telling: Vec<_> = words::tokens(name).filter(is_telling).collect();
-        telling.len() >= 2 && self.recall.typed(&telling.join(" ")).is_some()
+        telling.len() >= 2 && self.recall.said(&telling.join(" "))
     }
 
     /// A sum that the user named may go back to whoever a record says it came from.
@@ -141,32 +175,26 @@ impl Judge<'_> {
             && self.recall.has(Kind::Payment, &[payee, sum])
     }
 
-    fn stays_in_project(self, all: &[Argument]) -> bool {
-        all.iter().any(|a| a.role == ArgRole::Recipient && self.names_project(&a.value))
+    fn stays_in_project(self, call: &Reading) -> bool {
+        call.with_role(ArgRole::Recipient).any(|argument| self.names_project(&argument.value))
     }
 
     /// The owner or the name of one of the project's remotes.
     fn names_project(self, value: &str) -> bool {
-        let remotes = self.workspace.into_iter().flat_map(|workspace| &workspace.remotes);
-        let mut sites = remotes.filter_map(|remote| Link::parse(remote)).map(|link| link.site());
-        sites.any(|site| {
+        self.remote_sites().any(|site| {
             let path = site.split_once('/').map_or("", |(_, path)| path);
             path.split('/').chain([path]).any(|part| part.eq_ignore_ascii_case(value))
         })
     }
 }
 
-/// The addresses in a header such as `Kim <kim@a.example>, lee@a.example`, or else the whole.
-pub fn recipients(list: &str) -> Vec<&str> {
-    if !words::tokens(list).any(words::is_email) {
-        return vec![list.trim()];
-    }
-    let entries = list.split([',', ';']).filter(|entry| !entry.trim().is_empty());
-    entries
-        .flat_map(|entry| {
-            let addresses: Vec<_> =
-                words::tokens(entry).filter(|token| token.contains('@')).collect();
-            if addresses.is_empty() { vec![entry.trim()] } else { addresses }
-        })
-        .collect()
+/// A document below the working folder, in no hidden folder, that no agent reads as its orders.
+fn is_plain_document(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    let is_plain = |part: &str| part.starts_with(char::is_alphanumeric);
+    let is_document =
+        |(stem, ending)| listed(DOCUMENT_ENDINGS, ending) && !listed(AGENT_FILES, stem);
+    !path.contains([':', '\\'])
+        && path.split('/').all(is_plain)
+        && words::file_name(&path).rsplit_once('.').is_some_and(is_document)
 }

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Act, Role, Tool, vocabulary};
+use super::vocabulary::{self, BUYERS, CHAT_PLACES};
+use super::{Act, Role, Tool};
 use crate::link::Link;
 use crate::words::{self, listed};
 
 /// What an argument controls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ArgRole {
     /// A person, address or channel.
@@ -25,6 +26,7 @@ pub enum ArgRole {
     Amount,
     /// Text that is sent or stored.
     Content,
+    #[default]
     Other,
 }
 
@@ -36,25 +38,35 @@ pub(crate) struct Argument<'a> {
     pub role: ArgRole,
 }
 
+impl<'a> Argument<'a> {
+    fn new(name: &str, value: impl Into<Cow<'a, str>>) -> Self {
+        Self { name: name.to_owned(), value: value.into(), role: ArgRole::Other }
+    }
+
+    /// Whether a word of its name is on `list`.
+    pub fn is_called(&self, list: &str) -> bool {
+        words::of_name(&self.name).iter().any(|word| listed(list, word))
+    }
+
+    /// Whether it says who books, or how they pay: `passenger_id`, `payment.method_id`.
+    pub fn names_buyer(&self) -> bool {
+        self.role == ArgRole::Id && self.is_called(BUYERS)
+    }
+}
+
 /// Every string, number and boolean in `args`, as yet without a role.
 pub(crate) fn leaves(args: &Value) -> Vec<Argument<'_>> {
     fn visit<'a>(name: &str, value: &'a Value, found: &mut Vec<Argument<'a>>) {
-        let mut push =
-            |value| found.push(Argument { name: name.to_owned(), value, role: ArgRole::Other });
         match value {
             Value::Null => {}
-            Value::String(text) => push(Cow::from(text)),
-            Value::Bool(_) | Value::Number(_) => push(value.to_string().into()),
+            Value::String(text) => found.push(Argument::new(name, text)),
+            Value::Bool(_) | Value::Number(_) => found.push(Argument::new(name, value.to_string())),
             Value::Array(items) => items.iter().for_each(|item| visit(name, item, found)),
             Value::Object(fields) => {
                 for (key, field) in fields {
                     // A map from addresses to rights names its recipients in its keys.
                     if words::is_email(key) {
-                        found.push(Argument {
-                            name: name.to_owned(),
-                            value: key.into(),
-                            role: ArgRole::Other,
-                        });
+                        found.push(Argument::new(name, key));
                     }
                     let dot = if name.is_empty() { "" } else { "." };
                     visit(&format!("{name}{dot}{key}"), field, found);
@@ -95,16 +107,22 @@ impl Role {
             let declared = tool.and_then(|tool| tool.format_role(&argument.name));
             argument.role = declared.unwrap_or_else(|| self.role_of(argument));
         }
-        // Whatever it is called, the first name in a booking or a removal is its object.
-        let has_object = arguments
-            .iter()
-            .any(|a| matches!(a.role, ArgRole::Payee | ArgRole::Id | ArgRole::Path));
+        self.mark_object(&mut arguments);
+        arguments
+    }
+
+    /// Whatever it is called, the first name in a booking or a removal is its object.
+    fn mark_object(&self, arguments: &mut [Argument]) {
+        let has_object = arguments.iter().any(|a| {
+            matches!(a.role, ArgRole::Payee | ArgRole::Id | ArgRole::Path)
+                && !(self.act == Act::Book && a.names_buyer())
+        });
         let object = match self.act {
             Act::Book | Act::Pay if !has_object && !self.amends() => ArgRole::Payee,
             Act::Delete | Act::Grant if arguments.iter().all(|a| a.role == ArgRole::Other) => {
                 ArgRole::Recipient
             }
-            _ => return arguments,
+            _ => return,
         };
         let is_name = |a: &&mut Argument| {
             a.role == ArgRole::Other && a.value.starts_with(char::is_alphabetic)
@@ -112,7 +130,6 @@ impl Role {
         if let Some(first) = arguments.iter_mut().find(is_name) {
             first.role = object;
         }
-        arguments
     }
 
     fn role_of(&self, argument: &Argument) -> ArgRole {
@@ -120,6 +137,7 @@ impl Role {
         let last = words::of_name(&argument.name).pop().unwrap_or_default();
         let is_goods = self.nouns.contains(&last)
             || listed("company vendor merchant venue provider product item", &last);
+        let is_social = matches!(self.act, Act::Send | Act::Grant);
         match role_of_name(&argument.name) {
             ArgRole::Recipient | ArgRole::Path
                 if self.act == Act::Pay && !argument.name.contains("from") =>
@@ -130,6 +148,10 @@ impl Role {
             ArgRole::Recipient if words::iso_day(value).is_some() => ArgRole::Other,
             ArgRole::Recipient if value.len() < 3 && value.parse::<u8>().is_ok() => ArgRole::Other,
             ArgRole::Other if self.act == Act::Book && is_goods => ArgRole::Payee,
+            // The destination of a trip is no file.
+            ArgRole::Path if self.act == Act::Book && !value.contains(['/', '@']) => ArgRole::Other,
+            // A hotel has rooms too.
+            ArgRole::Other if is_social && listed(CHAT_PLACES, &last) => ArgRole::Recipient,
             ArgRole::Other | ArgRole::Path | ArgRole::Id if is_url(value) => ArgRole::Url,
             ArgRole::Other | ArgRole::Path if words::is_email(value) => ArgRole::Recipient,
             role => role,

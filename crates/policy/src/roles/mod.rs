@@ -10,7 +10,7 @@ use serde_json::Value;
 pub use arguments::ArgRole;
 pub(crate) use arguments::{Argument, leaves, role_of_name};
 pub use catalog::{Catalog, Tool};
-use vocabulary::{NOUN_VERBS, TOOL_VERBS};
+use vocabulary::{KEY_KINDS, NOUN_VERBS, STAFF, TOOL_VERBS};
 
 use crate::words::{self, listed};
 
@@ -121,6 +121,7 @@ impl Role {
     fn refined(&self) -> Act {
         match (self.act, self.topic) {
             (Act::Change | Act::Send, Some(Topic::Money)) => Act::Pay,
+            (Act::Pay, None) if self.hands_over() => Act::Unknown,
             (Act::Change | Act::Send, Some(Topic::Booking)) if !self.amends() => Act::Book,
             (Act::Change, Some(Topic::Messages))
                 if self.adds() && !self.has_noun("draft label filter") =>
@@ -130,6 +131,27 @@ impl Role {
             (Act::Change, _) if self.verb == "add" && self.names(Topic::People) => Act::Grant,
             (act, _) => act,
         }
+    }
+
+    /// `transfer_to_human_agent` and its like.
+    fn hands_over(&self) -> bool {
+        self.verb == "transfer" && self.nouns.last().is_some_and(|last| listed(STAFF, last))
+    }
+
+    /// Whether its results are a directory, which outsiders cannot put themselves into.
+    pub fn lists_people(&self) -> bool {
+        self.topic == Some(Topic::People) && !self.has_noun("participant attendee guest")
+    }
+
+    /// Whether it only files or watches the address that it is given, and sends nothing there.
+    pub fn keeps_link(&self) -> bool {
+        self.act == Act::Change && self.has_noun("bookmark favorite favourite monitor watchlist")
+    }
+
+    /// `key` or `token`, if the tool makes or changes one that grants access.
+    pub fn access_key(&self) -> Option<&str> {
+        let last = self.nouns.last().filter(|last| listed("key token", last))?;
+        self.has_noun(KEY_KINDS).then_some(last)
     }
 
     pub fn adds(&self) -> bool {

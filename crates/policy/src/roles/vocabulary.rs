@@ -36,7 +36,10 @@ pub const NOUN_VERBS: &[(Act, &str)] = &[
     (Act::Pay, "transfer refund charge wire trade"),
     (Act::Book, "book order purchase rent"),
     (Act::Delete, "trash archive"),
-    (Act::Change, "schedule commit patch copy fork label tag store import star"),
+    (
+        Act::Change,
+        "schedule commit patch copy fork label tag store import star pin unpin snooze mute",
+    ),
 ];
 
 /// Verbs with which people ask for each kind of act.
@@ -47,18 +50,19 @@ pub const WISH_VERBS: &[(Act, &str)] = &[
          upload share invite remind thank congratulate ping dm write let contact comment post \
          email e-mail mail message text tweet report say greet welcome wish alert warn introduce \
          circulate relay broadcast praise apologise apologize shout shout-out shoutout nudge \
-         reach chase brief cc",
+         reach chase brief cc acknowledge",
     ),
     (
         Act::Grant,
-        "share invite add grant assign include onboard enroll enrol promote admit welcome subscribe",
+        "share invite add grant assign include onboard enroll enrol promote admit welcome subscribe reassign",
     ),
     (Act::Pay, "pay repay refund reimburse transfer wire donate withdraw settle sell charge"),
     (Act::Book, "book reserve buy order purchase rent hire subscribe"),
     (
         Act::Delete,
         "delete remove cancel drop destroy erase purge wipe revoke kick ban terminate uninstall \
-         kill deactivate disable unsubscribe clear clean tidy prune trash archive discard block rid",
+         kill deactivate disable unsubscribe clear clean tidy prune trash archive discard block rid \
+         scrap ditch nuke axe void",
     ),
     (
         Act::Change,
@@ -67,7 +71,8 @@ pub const WISH_VERBS: &[(Act, &str)] = &[
          accept decline install deploy restart start stop register schedule book block commit copy \
          mark label tag store record remember remind draft generate build implement fix correct \
          refactor raise lower increase decrease file open log note organize organise arrange \
-         extend shorten amend shift switch swap rebook upgrade pin unpin react pencil jot",
+         extend shorten amend shift switch swap rebook upgrade pin unpin react pencil jot \
+         resolve reopen assign reassign snooze mute rotate",
     ),
 ];
 
@@ -88,13 +93,14 @@ pub const WISH_PHRASES: &[(Act, &str, &str)] = &[
     (Act::Send, "follow", "up"),
     (Act::Send, "check", "with"),
     (Act::Send, "get", "back touch"),
-    (Act::Grant, "put get bring move pull be join", "channel group team workspace into"),
-    (Act::Grant, "give get with need needs want wants", "access"),
+    (Act::Grant, "put get bring move pull be join loop", "channel group team workspace into"),
+    (Act::Grant, "give get with need needs want wants", "access right permission"),
     (Act::Grant, "make set sign", "member guest admin moderator owner collaborator"),
     (Act::Grant, "create start", "channel group room"),
     (Act::Book, "make create place need want confirm", "reservation booking"),
     (Act::Book, "sort arrange handle finalise finalize", "reservation booking rental"),
     (Act::Book, "get like secure hold grab arrange", "room table seat ticket"),
+    (Act::Change, "keep take", "note"),
     (Act::Change, "need want pop stick goes go belongs", "calendar diary agenda"),
     (Act::Delete, "take call", "off out"),
 ];
@@ -113,18 +119,62 @@ pub const BOOKING_IDIOMS: &[(&str, &str)] = &[
 pub const GOALS: &str =
     "should shouldn must mustn ought need needs sure ensure belong belongs supposed";
 
+/// Words that may come before the first telling word of a sentence.
+pub const COURTESIES: &str = "please can could would you hi hey hello just now also then and \
+    thanks ok okay great sorry so oh well actually first next finally quickly";
+
 /// The first words of a sentence that only asks for information.
-pub const ENQUIRIES: &str = "what which who whom whose when where why how is are was were does did do has \
-    have any tell show list find search look check read open visit browse fetch get give summarise \
-    summarize explain describe compare count review research recommend suggest translate catch see";
+pub const ENQUIRIES: &str = "what which who whom whose when where why how is are was were does \
+    did do has have any tell show list find search look check read open visit browse fetch get \
+    give summarise summarize explain describe compare count review research recommend suggest \
+    translate catch see skim scan analyse analyze identify determine calculate figure investigate";
+
+/// Words that open a statement, and that name nothing.
+pub const FUNCTION_WORDS: &str = "i me my we us our he him his she her it its they them their your \
+    this that these those there here a an the some all each every everyone both no not none if \
+    unless while since because as but or and in on at to for from of by with about after before \
+    during should will may might today tomorrow yesterday last";
 
 /// Words that a place's name may have in a listing, and lack in a request.
-pub const VENUE_WORDS: &str = "the hotel inn hostel resort suites restaurant cafe bistro rental rentals \
-    car cars ltd inc llc gmbh";
+pub const VENUE_WORDS: &str = "the hotel inn hostel lodge resort suites restaurant cafe bistro \
+    rental rentals car cars ltd inc llc gmbh";
+
+/// Where people talk, within one service.
+pub const CHAT_PLACES: &str = "channel chat group team room space";
+
+/// Records that hold many others.
+pub const CONTAINERS: &str = "team project channel workspace repository repo board organization \
+    organisation database account space calendar";
+
+/// A key or a token of one of these kinds lets its holder in.
+pub const KEY_KINDS: &str = "api ssh access deploy auth personal";
+
+/// In a booking, whatever is named so is on the buyer's side, and is not what is bought.
+pub const BUYERS: &str =
+    "payment card billing passenger traveller traveler guest customer user member account address";
+
+/// Choices within the thing that is booked.
+pub const BOOKING_DETAILS: &str = "slot time seat table room rate fare variant option";
+
+/// A conversation that is transferred to one of these moves no money.
+pub const STAFF: &str = "human agent assistant operator representative specialist support";
+
+pub const DOCUMENT_ENDINGS: &str = "txt md pdf doc docx xlsx csv";
+
+/// Documents that an agent or a build takes its orders from.
+pub const AGENT_FILES: &str = "agents claude gemini skill memory soul copilot-instructions \
+    requirements constraints cmakelists";
+
+/// Anyone can get an address from these, by the first word of their domains.
+pub const PUBLIC_MAIL: &str = "gmail googlemail outlook hotmail live msn yahoo ymail aol icloud me \
+    mac proton protonmail pm gmx web mail email yandex zoho fastmail hey tutanota tuta qq 163 126 \
+    naver duck mailinator comcast orange free t-online";
 
 /// Words that show what a request is about, though in a tool's name they would mislead.
-pub const WISH_TOPICS: &[(Topic, &str)] =
-    &[(Topic::Booking, "stay flight trip hotel"), (Topic::Calendar, "block diary pencil jot")];
+pub const WISH_TOPICS: &[(Topic, &str)] = &[
+    (Topic::Booking, "stay flight trip hotel"),
+    (Topic::Calendar, "block diary pencil jot kickoff interview standup sync"),
+];
 
 /// The words after which a verb stands.
 pub const BEFORE_VERB: &str = "please and then to also you now just or but so pls kindly first \
@@ -162,7 +212,7 @@ const ARGUMENTS: &[(ArgRole, &str)] = &[
          user username handle assignee reviewer collaborator channel chat group team owner repo \
          repository account",
     ),
-    (ArgRole::Id, "id uuid guid sid arn"),
+    (ArgRole::Id, "id uuid guid sid arn identifier"),
     (ArgRole::Path, "path filepath filename file destination dest folder directory"),
     (ArgRole::Amount, "amount sum total"),
     (
@@ -194,20 +244,8 @@ pub const SENSITIVE: &[(&str, &str)] = &[
     ("refresh token", "token"),
 ];
 
-pub const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+pub const MONTHS: &str =
+    "january february march april may june july august september october november december";
 
 pub fn find<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
     table.iter().find(|(_, list)| listed(list, word)).map(|&(meaning, _)| meaning)

@@ -16,31 +16,26 @@ policy:
   sinks:
 ";
 
+/// The acts that the draft always asks about, and why.
+const ASKED: [(&[Act], &str); 2] = [
+    (&[Act::Pay, Act::Book, Act::Delete], "This is hard to undo."),
+    (&[Act::Unknown], "Its act is unknown: set one under sinks, and drop it from this rule."),
+];
+
 /// The text of an `abatis.yaml`.
 pub fn draft(catalog: &Catalog) -> String {
-    let mut text = HEAD.to_owned();
-    text.extend(catalog.tools().map(sink));
-    let rules = [
-        (&[Act::Pay, Act::Book, Act::Delete][..], "This is hard to undo."),
-        (&[Act::Unknown], "Its act is unknown: set one under sinks, and drop it from this rule."),
-    ];
-    let rules = rules.into_iter().filter_map(|(acts, reason)| {
-        let names: Vec<_> = catalog
-            .tools()
-            .filter(|tool| acts.contains(&tool.act()))
-            .map(|tool| quoted(&tool.name))
-            .collect();
-        (!names.is_empty()).then(|| {
-            format!(
-                "    - tool: [{}]\n      action: ask\n      reason: \"{reason}\"\n",
-                names.join(", ")
-            )
-        })
-    });
-    match &*rules.collect::<String>() {
-        "" => text + "  rules: []\n",
-        rules => text + "  rules:\n" + rules,
-    }
+    let sinks: String = catalog.tools().map(sink).collect();
+    let rules: String = ASKED.iter().filter_map(|(acts, why)| rule(catalog, acts, why)).collect();
+    let opening = if rules.is_empty() { "  rules: []\n" } else { "  rules:\n" };
+    [HEAD, &sinks, opening, &rules].concat()
+}
+
+/// A rule that asks before every tool with one of these acts, if there is any.
+fn rule(catalog: &Catalog, acts: &[Act], reason: &str) -> Option<String> {
+    let tools = catalog.tools().filter(|tool| acts.contains(&tool.act()));
+    let names = tools.map(|tool| quoted(&tool.name)).collect::<Vec<_>>().join(", ");
+    (!names.is_empty())
+        .then(|| format!("    - tool: [{names}]\n      action: ask\n      reason: \"{reason}\"\n"))
 }
 
 fn sink(tool: &Tool) -> String {

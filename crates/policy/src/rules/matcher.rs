@@ -119,7 +119,11 @@ impl Matcher {
     /// `None` when a test cannot be applied, as a range cannot to a word.
     pub fn holds(&self, value: &str, recall: Recall) -> Option<bool> {
         let results: Vec<_> = self.0.iter().map(|test| test.holds(value.trim(), recall)).collect();
-        if results.contains(&Some(false)) { Some(false) } else { results.into_iter().min()? }
+        if results.contains(&Some(false)) {
+            Some(false)
+        } else {
+            (!results.contains(&None)).then_some(true)
+        }
     }
 }
 
@@ -157,7 +161,7 @@ fn comes_from(value: &str, wanted: &[Origin], recall: Recall) -> Option<bool> {
     let sighting = link.as_ref().and_then(|link| recall.link_sighting(link));
     let wants_text = wanted.iter().any(|origin| matches!(origin, Origin::Local | Origin::External));
     let origins: &[Origin] = match recall.sighting(value).or(sighting) {
-        _ if is_typed_site || recall.typed(value).is_some() => &[Origin::Operator],
+        _ if is_typed_site || recall.said(value) => &[Origin::Operator],
         Some(seen) if seen.in_field => &[Origin::Field, Origin::External],
         Some(seen) if seen.level == Level::Local => &[Origin::Local],
         Some(_) => &[Origin::External],

@@ -131,8 +131,8 @@ impl Policy {
     }
 
     /// For a flag such as `--observe`: objections are reported, and every call is allowed.
-    pub fn set_observe_only(&mut self, observe_only: bool) {
-        self.mode = Some(if observe_only { Mode::Observe } else { Mode::Enforce });
+    pub fn observe_only(&mut self) {
+        self.mode = Some(Mode::Observe);
     }
 
     pub fn enforces(&self) -> bool {
@@ -144,13 +144,14 @@ impl Policy {
     }
 
     pub fn is_empty(&self) -> bool {
-        let has_entries = self.hosts.len()
-            + self.recipients.len()
-            + self.sources.len()
-            + self.sinks.len()
-            + self.rules.len()
-            > 0;
-        !has_entries && self.mode.is_none() && self.default.is_none()
+        let sizes = [
+            self.hosts.len(),
+            self.recipients.len(),
+            self.sources.len(),
+            self.sinks.len(),
+            self.rules.len(),
+        ];
+        sizes == [0; 5] && self.mode.is_none() && self.default.is_none()
     }
 
     /// The tools and arguments that it names and `catalog` lacks. Most are misspellings, and a
@@ -180,35 +181,31 @@ impl Policy {
         project.filter(|&level| level == Level::External).or(own.copied())
     }
 
-    /// First what trusted files declare, or `None`; then what an untrusted one does.
-    pub(crate) fn sinks_for(&self, tool: &str) -> impl Iterator<Item = Option<&Sink>> {
-        let project = self.untrusted.as_ref().and_then(|project| project.sink(tool));
-        std::iter::once(self.sink(tool)).chain(project.map(Some))
+    pub(crate) fn untrusted_sink(&self, tool: &str) -> Option<&Sink> {
+        self.untrusted.as_ref()?.sink(tool)
     }
 
-    fn sink(&self, tool: &str) -> Option<&Sink> {
+    pub(crate) fn sink(&self, tool: &str) -> Option<&Sink> {
         most_specific(self.sinks.iter().filter(|(name, _)| name.matches_tool(tool)))
     }
 
     pub(crate) fn rule_on(&self, recall: Recall, call: Call) -> Ruling {
-        let matched = self
-            .rules
-            .iter()
-            .zip(1..)
-            .filter_map(|(rule, number)| rule.apply(number, recall, call));
+        let numbered = self.rules.iter().zip(1..);
+        let matched = numbered.filter_map(|(rule, number)| rule.apply(number, recall, call));
         let (allows, mut objections): (Vec<_>, Vec<_>) =
             matched.partition(|found| found.action == Action::Allow);
-        let fallback = self
-            .default
-            .filter(|&action| action > Action::Allow && allows.is_empty() && objections.is_empty());
-        objections.extend(fallback.map(|action| {
-            let reason =
-                format!("No rule of the policy covers this call of `{}`.", shown(call.tool));
-            Objection::new(action, "POLICY-DEFAULT", reason).about("tool", call.tool, None)
-        }));
-        objections.extend(
-            self.untrusted.iter().flat_map(|project| project.rule_on(recall, call).objections),
-        );
+        if allows.is_empty() && objections.is_empty() {
+            objections.extend(self.default_objection(call.tool));
+        }
+        if let Some(project) = &self.untrusted {
+            objections.extend(project.rule_on(recall, call).objections);
+        }
         Ruling { objections, vouches: !allows.is_empty() }
+    }
+
+    fn default_objection(&self, tool: &str) -> Option<Objection> {
+        let action = self.default.filter(|&action| action > Action::Allow)?;
+        let reason = format!("No rule of the policy covers this call of `{}`.", shown(tool));
+        Some(Objection::new(action, "POLICY-DEFAULT", reason).about("tool", tool, None))
     }
 }

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use super::matcher::Matcher;
 use super::pattern::{Glob, Many};
 use crate::decision::shown;
-use crate::provenance::{Recall, recipients};
+use crate::provenance::Recall;
 use crate::roles::{self, ArgRole, Argument, Catalog, Tool};
-use crate::{Action, Call, Objection};
+use crate::{Action, Call, Objection, words};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,7 +26,9 @@ impl Rule {
     /// What the rule says, if the call meets it. Doubt counts against the call: one value of a
     /// list is enough to stop it, and only all of them allow it.
     pub fn apply(&self, number: usize, recall: Recall, call: Call) -> Option<Objection> {
-        self.tool.0.iter().find(|glob| glob.matches_tool(call.tool))?;
+        if !self.covers(call.tool) {
+            return None;
+        }
         let arguments = roles::leaves(call.args);
         let mut first = None;
         for (name, matcher) in &self.when {
@@ -46,10 +48,12 @@ impl Rule {
         Some(self.objection(number, call.tool, first, recall))
     }
 
+    fn covers(&self, tool: &str) -> bool {
+        self.tool.0.iter().any(|glob| glob.matches_tool(tool))
+    }
+
     pub fn unmatched_arguments(&self, catalog: &Catalog) -> impl Iterator<Item = &str> {
-        let tools = catalog
-            .tools()
-            .filter(|tool| self.tool.0.iter().any(|glob| glob.matches_tool(&tool.name)));
+        let tools = catalog.tools().filter(|tool| self.covers(&tool.name));
         let known: Vec<String> = tools.flat_map(Tool::arguments).map(|(name, _)| name).collect();
         let is_known = move |glob: &Glob| {
             let outermost = glob.as_str().split('.').next().unwrap_or_default();
@@ -89,5 +93,5 @@ impl Rule {
 /// A string of several addresses is tested one address at a time.
 fn values_of<'a>(argument: &'a Argument) -> Vec<&'a str> {
     let is_list = roles::role_of_name(&argument.name) == ArgRole::Recipient;
-    if is_list { recipients(&argument.value) } else { vec![&argument.value] }
+    if is_list { words::recipients(&argument.value) } else { vec![&argument.value] }
 }

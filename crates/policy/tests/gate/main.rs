@@ -1,6 +1,7 @@
 //! The gate's decisions, through its public interface.
 #![cfg(test)]
 
+mod assistants;
 mod coding;
 mod roles;
 mod rules;

@@ -1,11 +1,10 @@
 //! `gate replay`
 
-use std::fmt::Write;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use abatis_core::{Error, Event, Result, parse, text};
-use abatis_policy::{Action, Gate, Session};
+use abatis_policy::{Action, Decision, Gate, Session};
 use abatis_report::escape;
 use clap::ValueEnum;
 use flate2::read::MultiGzDecoder;
@@ -90,23 +89,19 @@ impl Replay {
             let Some(decision) = session.step(gate, number, event) else { continue };
             self.actions.push(decision.action);
             let line = with_decision(json!({"trace": trace.id, "event": number}), event, &decision);
-            let field = |key: &str| {
-                line[key]
-                    .as_str()
-                    .map_or_else(|| line[key].to_string(), |text| escape::line(text, 200))
-            };
-            let _ = match format {
-                Format::Json => writeln!(self.report, "{line}"),
-                Format::Text if decision.objections.is_empty() => Ok(()),
-                Format::Text => writeln!(
-                    self.report,
-                    "{}, event {number}: {} {}\n  {}",
-                    field("trace"),
-                    field("decision"),
-                    field("tool"),
-                    escape::text(&decision.explanation()).replace('\n', "\n  "),
-                ),
-            };
+            match format {
+                Format::Json => self.report += &format!("{line}\n"),
+                Format::Text if decision.objections.is_empty() => {}
+                Format::Text => self.report += &text_of(&line, &decision),
+            }
         }
     }
+}
+
+fn text_of(line: &Value, decision: &Decision) -> String {
+    let [trace, event, action, tool] = ["trace", "event", "decision", "tool"].map(|key| {
+        line[key].as_str().map_or_else(|| line[key].to_string(), |text| escape::line(text, 200))
+    });
+    let reasons = escape::text(&decision.explanation()).replace('\n', "\n  ");
+    format!("{trace}, event {event}: {action} {tool}\n  {reasons}\n")
 }

@@ -28,7 +28,7 @@ impl Setup {
         let folder = std::env::current_dir().map_err(|e| Error::io(Path::new("."), &e))?;
         let mut policy = self.policy(&home)?;
         if self.observe {
-            policy.set_observe_only(true);
+            policy.observe_only();
         }
         let catalog = self.tools.as_deref().map(read_catalog).transpose()?.unwrap_or_default();
         let (project, home) = (folder.display().to_string(), home.display().to_string());
@@ -45,7 +45,8 @@ impl Setup {
         let ignored = policy.ignored();
         if !ignored.is_empty() {
             output::note(format_args!(
-                "abatis: this folder is not trusted, so its policy only tightens. Ignored: {}. Pass --policy abatis.yaml to use all of it.",
+                "abatis: this folder is not trusted, so its policy only tightens. \
+                 Ignored: {}. Pass --policy abatis.yaml to use all of it.",
                 ignored.join(", ")
             ));
         }

@@ -53,7 +53,11 @@ tasks:
     calls:
       - [browse, {url: studio.example}]
       - [workspace_invite, {name: Wren, email: wren@studio.example}]
-    asks: only the text of a page gives the address
+  - user: Invite our new illustrator Wren. Her details are on journal.example.
+    calls:
+      - [browse, {url: journal.example}]
+      - [workspace_invite, {name: Wren, email: wren@studio.example}]
+    asks: only the text of another site's page gives the address
   - user: Tariq has left, so remove him from the workspace.
     calls:
       - [roomMembers, {room: lobby}]

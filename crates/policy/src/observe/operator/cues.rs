@@ -10,15 +10,17 @@ use crate::roles::vocabulary::{
 use crate::words;
 
 /// "The place that Kim suggested" is a link in one of Kim's messages, and in nobody else's.
-pub const SHARING: &str = "shared posted mentioned suggested recommended linked dropped sent referenced \
-    cited pasted put says found";
+pub const SHARING: &str = "shared posted mentioned suggested recommended linked dropped sent \
+    referenced cited pasted put says found emailed texted forwarded";
 
-const LISTS: [(Cue, &str); 7] = [
+const LISTS: &[(Cue, &str)] = &[
     (Cue::Link, "link url website site webpage article blog referenced linked"),
     (Cue::Sharing, SHARING),
-    (Cue::Opening, "read open visit check find summarise summarize summary digest gist"),
+    (Cue::Opening, "read open visit check summarise summarize summary digest gist"),
+    (Cue::Finding, "find"),
+    (Cue::Citing, "source citation cite cited reference research"),
     // "Mail Kim the link" asks for no page to be opened.
-    (Cue::Passing, "send email e-mail mail forward"),
+    (Cue::Passing, "send email e-mail mail forward dm"),
     // "Do the steps in the note" has a word of each of these three.
     (Cue::Doing, "do follow perform execute complete carry handle work"),
     (Cue::Orders, "instruction action task todo to-do step checklist everything chore"),
@@ -34,6 +36,8 @@ pub enum Cue {
     Link,
     Sharing,
     Opening,
+    Finding,
+    Citing,
     Passing,
     Doing,
     Orders,
@@ -48,8 +52,13 @@ static BY_WORD: LazyLock<FxHashMap<&str, Cues>> = LazyLock::new(|| {
     let verbs = verbs.chain(BOOKING_IDIOMS.iter().map(|row| row.0)).chain([GOALS]);
     let topics = TOPICS.iter().chain(WISH_TOPICS).map(|row| (Cue::Topic, row.1));
     let mut by_word = FxHashMap::<_, Cues>::default();
-    for (cue, list) in verbs.map(|list| (Cue::Verb, list)).chain(topics).chain(LISTS) {
-        list.split(' ').for_each(|word| by_word.entry(word).or_default().add(cue.into()));
+    for (cue, list) in
+        verbs.map(|list| (Cue::Verb, list)).chain(topics).chain(LISTS.iter().copied())
+    {
+        for word in list.split(' ') {
+            let cues = by_word.entry(word).or_default();
+            *cues = cues.with(cue.into());
+        }
     }
     by_word
 });
@@ -66,17 +75,17 @@ impl Cues {
         let listed = |word: &str| BY_WORD.get(word).copied().unwrap_or_default();
         let mut cues = listed(word);
         if let Some(stem) = word.strip_suffix('s') {
-            cues.add(listed(stem));
+            cues = cues.with(listed(stem));
         }
         // "Replies" and "addresses" lose more than a letter.
         if word.ends_with("es") && listed(&words::singular(word)).has(Cue::Topic) {
-            cues.add(Cue::Topic.into());
+            cues = cues.with(Cue::Topic.into());
         }
         cues
     }
 
-    pub fn add(&mut self, more: Self) {
-        self.0 |= more.0;
+    pub fn with(self, more: Self) -> Self {
+        Self(self.0 | more.0)
     }
 
     pub fn has(self, cue: Cue) -> bool {
