@@ -1,15 +1,18 @@
-//! A ledger's bytes: a header, facts sorted by key, then recent facts in order of arrival.
+//! A ledger's bytes: a header, facts sorted by key, then a tail that is only ever appended to.
 //!
-//! Each event's facts end with a seal that carries its number, so a torn write shows.
+//! The tail holds each event's facts in order of arrival, and now and then a run: a sorted copy of
+//! all that came before it in the tail. Every write ends with a seal, so a torn one shows.
+
+use std::ops::Range;
 
 use abatis_policy::{FACTS_VERSION, Fact, Key};
 
 pub const RECORD: usize = 16;
 pub const HEADER: usize = 2 * RECORD;
 const MAGIC: &[u8; 8] = b"abatisL\n";
-const FORMAT_VERSION: u32 = 1;
-/// No fact has this key.
-pub const SEAL: Key = Key(0);
+const FORMAT_VERSION: u32 = 2;
+/// Marks the records of a seal. No fact has this key.
+const SEAL: Key = Key(0);
 
 /// How much of its session a ledger knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,16 +45,43 @@ impl Header {
     }
 }
 
-pub fn seal(event: u32) -> Fact {
-    Fact { key: SEAL, event, detail: u32::MAX }
+/// The two records that end a write.
+#[derive(Clone, Debug, Default)]
+pub struct Seal {
+    /// The number of the latest event.
+    pub event: u32,
+    /// The records of the latest run. The recent facts start at its end.
+    pub run: Range<usize>,
 }
 
-pub fn encode(fact: &Fact) -> [u8; RECORD] {
+impl Seal {
+    pub const RECORDS: usize = 2;
+
+    /// `facts`, and this seal after them.
+    pub fn encode(&self, facts: &[Fact]) -> Vec<u8> {
+        let run = Fact { key: SEAL, event: self.run.start as u32, detail: self.run.end as u32 };
+        let end = Fact { key: SEAL, event: self.event, detail: u32::MAX };
+        facts.iter().chain([&run, &end]).map(encode).collect::<Vec<_>>().into_flattened()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let [run, end] = bytes.as_chunks().0.first_chunk()?.each_ref().map(decode);
+        let is_seal = run.key == SEAL && end.key == SEAL && end.detail == u32::MAX;
+        is_seal.then_some(Self { event: end.event, run: run.event as usize..run.detail as usize })
+    }
+}
+
+/// The facts among these records, without the seals.
+pub fn facts(bytes: &[u8]) -> impl DoubleEndedIterator<Item = Fact> {
+    bytes.as_chunks().0.iter().map(decode).filter(|fact| fact.key != SEAL)
+}
+
+fn encode(fact: &Fact) -> [u8; RECORD] {
     (u128::from(fact.key.0) | u128::from(fact.event) << 64 | u128::from(fact.detail) << 96)
         .to_le_bytes()
 }
 
-pub fn decode(record: &[u8; RECORD]) -> Fact {
+fn decode(record: &[u8; RECORD]) -> Fact {
     let bits = u128::from_le_bytes(*record);
     Fact { key: Key(bits as u64), event: (bits >> 64) as u32, detail: (bits >> 96) as u32 }
 }

@@ -1,24 +1,27 @@
 //! What a session has seen, on disk between hook calls. It holds hashes and no text.
 //!
 //! A look-up reads a few records however long the session is, and recording an event is one
-//! append. Only now and then are the recent facts sorted in with the rest.
+//! append. Now and then the recent facts are sorted into a run, and only once the runs
+//! outweigh the rest is the file written anew.
 
+mod files;
 mod format;
 #[cfg(test)]
 mod tests;
 
 use std::cell::{Cell, OnceCell};
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use abatis_policy::{Fact, History, Key};
 
+pub use self::files::{expire, expire_folder, path};
 pub use self::format::Recall;
-use self::format::{HEADER, Header, RECORD, SEAL};
+use self::format::{HEADER, Header, RECORD, Seal};
 use crate::store;
 
 const MOST_RECENT: usize = if cfg!(test) { 50 } else { 4096 };
@@ -26,8 +29,8 @@ const MOST_RECENT: usize = if cfg!(test) { 50 } else { 4096 };
 const MOST_FACTS: usize = if cfg!(test) { 1000 } else { 500_000 };
 /// After this many, reading the whole file is the quicker way.
 const MOST_LOOK_UPS: usize = if cfg!(test) { 100 } else { 2000 };
-const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);
-const MOST_BYTES_IN_ALL: u64 = 256 << 20;
+/// A search reads this many records at once, which costs little more than one.
+const BLOCK: usize = if cfg!(test) { 4 } else { 256 };
 
 /// Locked for as long as it is open.
 pub struct Ledger {
@@ -36,20 +39,11 @@ pub struct Ledger {
     header: Header,
     /// The records after the header. Zero without a readable header.
     records: usize,
-    last_event: u32,
+    seal: Seal,
     damaged: Cell<bool>,
     recent: OnceCell<Vec<u8>>,
     look_ups: Cell<usize>,
     all: OnceCell<Vec<Fact>>,
-}
-
-fn folder(state: &Path) -> PathBuf {
-    state.join("sessions")
-}
-
-/// The id comes from outside, so it does not name the file.
-pub fn path(state: &Path, session: &str) -> PathBuf {
-    folder(state).join(&abatis_core::fingerprint(session)[..32])
 }
 
 impl Ledger {
@@ -65,27 +59,41 @@ impl Ledger {
             }
         };
         let records = length.saturating_sub(HEADER) / RECORD;
-        let (header, damaged, recent, look_ups, all) = Default::default();
-        let mut ledger =
-            Self { path, file, header, records, last_event: 0, damaged, recent, look_ups, all };
-        if length > 0 && ledger.read_ends(length).is_none() {
-            ledger.damaged.set(true);
-        }
+        let (header, seal, damaged, recent, look_ups, all) = Default::default();
+        let mut ledger = Self { path, file, header, records, seal, damaged, recent, look_ups, all };
+        let is_whole = length == 0
+            || (ledger.read_header() && ledger.read_seal() && length.is_multiple_of(RECORD));
+        ledger.damaged.set(!is_whole);
         Ok(ledger)
     }
 
-    fn read_ends(&mut self, length: usize) -> Option<()> {
+    fn read_header(&mut self) -> bool {
         let mut bytes = [0; HEADER];
-        let header =
-            self.file.read_exact_at(&mut bytes, 0).ok().and_then(|()| Header::decode(&bytes));
+        let read = self.file.read_exact_at(&mut bytes, 0);
+        let header = read.ok().and_then(|()| Header::decode(&bytes));
         let Some(header) = header.filter(|header| header.sorted as usize <= self.records) else {
             self.records = 0;
-            return None;
+            return false;
         };
         self.header = header;
-        let last = self.record(self.records.checked_sub(1)?)?;
-        self.last_event = last.event;
-        (last == format::seal(last.event) && length.is_multiple_of(RECORD)).then_some(())
+        // Without a seal, the whole tail counts as recent.
+        self.seal.run = self.sorted().end..self.sorted().end;
+        true
+    }
+
+    fn read_seal(&mut self) -> bool {
+        let last = self.records.saturating_sub(Seal::RECORDS)..self.records;
+        let bytes = self.read(last).unwrap_or_default();
+        let fits = |Seal { run, .. }: &Seal| {
+            [self.sorted().end, run.start, run.end, self.records].is_sorted()
+        };
+        let Some(seal) = Seal::decode(&bytes).filter(fits) else {
+            let facts = self.facts().unwrap_or_default();
+            self.seal.event = facts.iter().map(|fact| fact.event).max().unwrap_or(0);
+            return false;
+        };
+        self.seal = seal;
+        true
     }
 
     pub fn is_new(&self) -> bool {
@@ -97,21 +105,29 @@ impl Ledger {
     }
 
     pub fn next_event(&self) -> u32 {
-        self.last_event.saturating_add(1)
+        self.seal.event.saturating_add(1)
     }
 
     /// Stores the facts of the next event.
     pub fn append(mut self, facts: Vec<Fact>) -> io::Result<()> {
-        self.last_event = self.next_event();
-        let recent = self.records - self.header.sorted as usize + facts.len();
-        let stored = if self.damaged.get() || recent > MOST_RECENT {
-            self.facts().and_then(|known| self.rewrite([known, facts].concat(), self.recall()))
-        } else {
-            let header = if self.records == 0 { self.header.encode() } else { Vec::new() };
-            (&self.file).write_all(&self.sealed(header, &facts))
-        };
+        self.seal.event = self.next_event();
         // On a full disk, a length that no whole ledger has still says that facts were lost.
-        stored.inspect_err(|_| drop(self.file.set_len((HEADER + self.records * RECORD + 1) as u64)))
+        let torn = (HEADER + self.records * RECORD + 1) as u64;
+        self.store(facts).inspect_err(|_| drop(self.file.set_len(torn)))
+    }
+
+    fn store(&self, facts: Vec<Fact>) -> io::Result<()> {
+        let (mut file, is_whole) = (&self.file, !self.damaged.get());
+        if is_whole && self.unsorted().len() + facts.len() <= MOST_RECENT {
+            let header = if self.records == 0 { self.header.encode() } else { Vec::new() };
+            return file.write_all(&[header, self.seal.encode(&facts)].concat());
+        }
+        let tail = by_key([self.facts_in(self.seal.run.start..self.records)?, facts].concat());
+        let run = self.records..self.records + tail.len();
+        if is_whole && run.end <= MOST_FACTS.min(2 * self.sorted().len()) {
+            return file.write_all(&Seal { run, ..self.seal }.encode(&tail));
+        }
+        self.rewrite([self.facts_in(self.sorted())?, tail].concat(), self.recall())
     }
 
     pub fn set_recall(self, recall: Recall) -> io::Result<()> {
@@ -121,10 +137,10 @@ impl Ledger {
     /// Puts the facts of `parent` before this ledger's own.
     pub fn inherit(mut self, parent: &Self) -> io::Result<()> {
         let later =
-            |fact: Fact| Fact { event: fact.event.saturating_add(parent.last_event), ..fact };
+            |fact: Fact| Fact { event: fact.event.saturating_add(parent.seal.event), ..fact };
         let facts =
             parent.facts()?.into_iter().chain(self.facts()?.into_iter().map(later)).collect();
-        self.last_event = self.last_event.saturating_add(parent.last_event);
+        self.seal.event = self.seal.event.saturating_add(parent.seal.event);
         self.rewrite(facts, if parent.has_forgotten() { Recall::Partial } else { Recall::Whole })
     }
 
@@ -140,36 +156,37 @@ impl Ledger {
         }
         facts.append(&mut passing);
         let header = Header { sorted: facts.len() as u32, recall };
+        let seal = Seal { run: facts.len()..facts.len(), ..self.seal };
         let next = self.path.with_extension("next");
         let mut file = store::open(&next)?;
         file.set_len(0)?;
-        file.write_all(&self.sealed(header.encode(), &facts))?;
+        file.write_all(&header.encode())?;
+        file.write_all(&seal.encode(&facts))?;
         fs::rename(next, &self.path)
     }
 
-    fn sealed(&self, mut bytes: Vec<u8>, facts: &[Fact]) -> Vec<u8> {
-        bytes.reserve((facts.len() + 1) * RECORD);
-        for fact in facts.iter().chain([&format::seal(self.last_event)]) {
-            bytes.extend_from_slice(&format::encode(fact));
-        }
-        bytes
+    fn sorted(&self) -> Range<usize> {
+        0..self.header.sorted as usize
+    }
+
+    fn unsorted(&self) -> Range<usize> {
+        self.seal.run.end..self.records
     }
 
     /// Oldest first where two have the same key.
     fn facts(&self) -> io::Result<Vec<Fact>> {
-        let bytes = self.records_from(0)?;
-        Ok(bytes.as_chunks().0.iter().map(format::decode).filter(|fact| fact.key != SEAL).collect())
+        let tail = self.seal.run.start..self.records;
+        Ok([self.facts_in(self.sorted())?, self.facts_in(tail)?].concat())
     }
 
-    fn records_from(&self, first: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; (self.records - first) * RECORD];
-        self.file.read_exact_at(&mut bytes, (HEADER + first * RECORD) as u64).map(|()| bytes)
+    fn facts_in(&self, records: Range<usize>) -> io::Result<Vec<Fact>> {
+        self.read(records).map(|bytes| format::facts(&bytes).collect())
     }
 
-    fn record(&self, index: usize) -> Option<Fact> {
-        let mut bytes = [0; RECORD];
-        let read = self.file.read_exact_at(&mut bytes, (HEADER + index * RECORD) as u64);
-        self.or_damaged(read.map(|()| Some(format::decode(&bytes))))
+    fn read(&self, records: Range<usize>) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; records.len() * RECORD];
+        let offset = HEADER + records.start * RECORD;
+        self.file.read_exact_at(&mut bytes, offset as u64).map(|()| bytes)
     }
 
     fn or_damaged<T: Default>(&self, read: io::Result<T>) -> T {
@@ -177,30 +194,30 @@ impl Ledger {
     }
 
     fn among_recent(&self, key: Key) -> Option<Fact> {
-        let read = || self.or_damaged(self.records_from(self.header.sorted as usize));
-        let recent = self.recent.get_or_init(read);
-        recent.as_chunks().0.iter().map(format::decode).rfind(|fact| fact.key == key)
+        let recent = self.recent.get_or_init(|| self.or_damaged(self.read(self.unsorted())));
+        format::facts(recent).rfind(|fact| fact.key == key)
     }
 
-    fn among_sorted(&self, key: Key) -> Option<Fact> {
-        let (mut low, mut high) = (0, self.header.sorted as usize);
-        while low < high {
-            let middle = low.midpoint(high);
-            let fact = self.record(middle)?;
-            match fact.key.0.cmp(&key.0) {
-                Ordering::Equal => return Some(fact),
-                Ordering::Less => low = middle + 1,
-                Ordering::Greater => high = middle,
+    fn among_sorted(&self, mut records: Range<usize>, key: Key) -> Option<Fact> {
+        while records.len() > BLOCK {
+            let middle = records.start.midpoint(records.end);
+            let fact = self.or_damaged(self.facts_in(middle..middle + 1)).pop()?;
+            if key.0 < fact.key.0 {
+                records.end = middle;
+            } else {
+                records.start = middle;
             }
         }
-        None
+        format::facts(&self.or_damaged(self.read(records))).find(|fact| fact.key == key)
     }
 }
 
 impl History for Ledger {
     fn get(&self, key: Key) -> Option<Fact> {
         if self.look_ups.replace(self.look_ups.get() + 1) < MOST_LOOK_UPS {
-            return self.among_recent(key).or_else(|| self.among_sorted(key));
+            return (self.among_recent(key))
+                .or_else(|| self.among_sorted(self.seal.run.clone(), key))
+                .or_else(|| self.among_sorted(self.sorted(), key));
         }
         let all = self.all.get_or_init(|| by_key(self.or_damaged(self.facts())));
         all.binary_search_by_key(&key.0, |fact| fact.key.0).ok().map(|at| all[at])
@@ -222,27 +239,4 @@ fn by_key(mut facts: Vec<Fact>) -> Vec<Fact> {
         same
     });
     facts
-}
-
-/// Removes the ledgers that have gone unused for long, and the oldest ones past the total size.
-pub fn expire(state: &Path) {
-    let age_and_size = |entry: fs::DirEntry| {
-        let metadata = entry.metadata().ok()?;
-        Some((
-            metadata.modified().ok()?.elapsed().unwrap_or_default(),
-            metadata.len(),
-            entry.path(),
-        ))
-    };
-    let entries = fs::read_dir(folder(state)).into_iter().flatten().flatten();
-    let mut ledgers: Vec<_> = entries.filter_map(age_and_size).collect();
-    ledgers.sort();
-    let mut total = 0;
-    for (age, size, path) in ledgers {
-        total += size;
-        if age > KEPT_FOR || total > MOST_BYTES_IN_ALL {
-            // Another session may be removing it too.
-            let _ = fs::remove_file(path);
-        }
-    }
 }

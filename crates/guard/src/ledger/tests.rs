@@ -4,6 +4,7 @@ use std::time::SystemTime;
 use proptest::prelude::*;
 use tempfile::TempDir;
 
+use super::files::KEPT_FOR;
 use super::*;
 
 const LASTING: u64 = 1 << 56;
@@ -61,7 +62,7 @@ fn a_flood_drops_the_oldest_results_says_so_and_spares_lasting_facts() {
 
 #[test]
 fn a_ledger_cut_inside_an_event_admits_the_loss_for_good() {
-    for length in [1, 31, 32, 40, 48, 79] {
+    for length in [1, 31, 32, 40, 48, 79, 80, 95] {
         let state = State::new();
         state.add("s", [LASTING, PASSING]);
         state.open("s").file.set_len(length).unwrap();
@@ -69,6 +70,35 @@ fn a_ledger_cut_inside_an_event_admits_the_loss_for_good() {
         let ledger = state.open("s");
         assert!(ledger.has_forgotten() && event_of(&ledger, PASSING + 1).is_some(), "{length}");
     }
+}
+
+/// A ledger of 400 sorted facts, a run, and the first key of all stored anew in that run.
+fn with_a_run() -> State {
+    let state = State::new();
+    state.add("s", PASSING..PASSING + 400);
+    state.add("s", (PASSING + 400..PASSING + 460).chain([PASSING]));
+    state
+}
+
+#[test]
+fn recent_facts_are_sorted_without_writing_the_rest_again() {
+    let state = with_a_run();
+    state.add("s", [PASSING + 459]);
+    let ledger = state.open("s");
+    assert_eq!((ledger.sorted().len(), ledger.seal.run.len()), (400, 61));
+    let found = [0, 1, 400, 459, 460].map(|n| event_of(&ledger, PASSING + n));
+    assert_eq!(found, [Some(2), Some(1), Some(2), Some(3), None]);
+}
+
+#[test]
+fn a_torn_seal_loses_no_run() {
+    let state = with_a_run();
+    let file = state.open("s").file;
+    file.set_len(file.metadata().unwrap().len() - RECORD as u64).unwrap();
+    drop(file);
+    let ledger = state.open("s");
+    assert_eq!((event_of(&ledger, PASSING), ledger.next_event()), (Some(2), 3));
+    assert!(ledger.has_forgotten());
 }
 
 #[test]
