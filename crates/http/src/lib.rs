@@ -89,19 +89,24 @@ impl Display for BaseUrl {
 }
 
 fn tls(root_certificates: Option<&Path>) -> Result<TlsConfig> {
-    let roots = match root_certificates {
-        None => RootCerts::WebPki,
-        Some(path) => {
-            let pem = std::fs::read(path).map_err(|e| Error::io(path, &e))?;
-            RootCerts::from(ureq::tls::parse_pem(&pem).filter_map(|item| match item {
-                Ok(PemItem::Certificate(certificate)) => Some(certificate),
-                _ => None,
-            }))
-        }
-    };
+    let roots = root_certificates.map_or(Ok(RootCerts::WebPki), read_roots)?;
     #[expect(deprecated, reason = "the post-quantum provider adds minutes of C to every build")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
     Ok(TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(crypto).build())
+}
+
+fn read_roots(path: &Path) -> Result<RootCerts> {
+    let pem = std::fs::read(path).map_err(|e| Error::io(path, &e))?;
+    let certificates = ureq::tls::parse_pem(&pem).filter_map(|item| match item {
+        Ok(PemItem::Certificate(certificate)) => Some(certificate),
+        _ => None,
+    });
+    let certificates: Vec<_> = certificates.collect();
+    if certificates.is_empty() {
+        let next_step = "point SSL_CERT_FILE at a PEM file, or unset it";
+        return Err(Error::new("no certificate in this file", next_step).at(path.display()));
+    }
+    Ok(certificates.into())
 }
 
 #[cfg(test)]
@@ -115,6 +120,12 @@ mod tests {
             .unwrap();
         assert_eq!(base.join("/x"), "https://h.example/openai/deployments/d/x?api-version=1");
         assert_eq!(base.to_string(), "https://h.example/openai/deployments/d");
+    }
+
+    #[test]
+    fn a_file_of_roots_must_hold_one() {
+        let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
+        assert!(read_roots(&manifest).unwrap_err().to_string().contains("no certificate"));
     }
 
     #[test]

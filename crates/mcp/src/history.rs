@@ -25,15 +25,19 @@ pub struct SharedHistory {
     _membership: File,
 }
 
-struct Both(Ledger, Option<Ledger>);
+/// The proxies' own ledger, and behind it the hook's.
+struct Ledgers {
+    own: Ledger,
+    hook: Option<Ledger>,
+}
 
-impl History for Both {
+impl History for Ledgers {
     fn get(&self, key: Key) -> Option<Fact> {
-        self.0.get(key).or_else(|| self.1.as_ref()?.get(key))
+        self.own.get(key).or_else(|| self.hook.as_ref()?.get(key))
     }
 
     fn has_forgotten(&self) -> bool {
-        self.0.has_forgotten() || self.1.as_ref().is_some_and(Ledger::has_forgotten)
+        self.own.has_forgotten() || self.hook.as_ref().is_some_and(Ledger::has_forgotten)
     }
 }
 
@@ -48,10 +52,9 @@ impl SharedHistory {
             }
         };
         let joined = store::open(&path.with_extension("members")).and_then(|membership| {
-            if matches!(group, Group::Siblings { .. })
-                && membership.try_lock().is_ok()
-                && path.exists()
-            {
+            // The ledger of an earlier process with the same id is no part of this session.
+            let is_first = matches!(group, Group::Siblings { .. }) && membership.try_lock().is_ok();
+            if is_first && path.exists() {
                 fs::remove_file(&path)?;
             }
             membership.lock_shared().map(|()| membership)
@@ -72,15 +75,10 @@ impl SharedHistory {
     /// A call takes an event number too, so that numbers match those in the log.
     pub fn decide(&self, gate: &Gate, call: Call) -> Result<Decision> {
         self.with_ledger(|own| {
-            let hooks = self
-                .hook_ledger
-                .clone()
-                .filter(|path| path.exists())
-                .map(Ledger::open)
-                .transpose()?;
-            let both = Both(own, hooks);
-            let decision = gate.decide(&both, call);
-            both.0.append(Vec::new()).map(|()| decision)
+            let hook = self.hook_ledger.clone().filter(|path| path.exists());
+            let ledgers = Ledgers { own, hook: hook.map(Ledger::open).transpose()? };
+            let decision = gate.decide(&ledgers, call);
+            ledgers.own.append(Vec::new()).map(|()| decision)
         })
     }
 

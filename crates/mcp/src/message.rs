@@ -1,12 +1,17 @@
 //! JSON-RPC messages, read only as deep as needed, so that they can be passed on byte for byte.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 pub const MAX_MESSAGE_BYTES: u64 = 64 << 20;
+const PIPE_BYTES: usize = 64 << 10;
+
+/// The versions that open with `initialize`, the newest first.
+pub const HANDSHAKE_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+pub const STATELESS_VERSION: &str = "2026-07-28";
 
 pub const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 pub const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
@@ -62,6 +67,10 @@ pub fn unbatched(line: &str) -> Vec<&str> {
         .map_or_else(|| vec![line], |members| members.into_iter().map(RawValue::get).collect())
 }
 
+pub fn request(id: &Value, method: &str, params: Value) -> String {
+    json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string()
+}
+
 pub fn result(id: &Value, result: Value) -> String {
     json!({"jsonrpc": "2.0", "id": id, "result": result}).to_string()
 }
@@ -76,6 +85,12 @@ pub const METHOD_NOT_FOUND: i32 = -32601;
 pub const INVALID_PARAMS: i32 = -32602;
 pub const INTERNAL_ERROR: i32 = -32603;
 
+/// Gives `take` each line of a pipe until it ends. Returns the fault that ended it, if one did.
+pub fn each_line(pipe: impl Read, mut take: impl FnMut(String)) -> Option<String> {
+    let mut lines = lines(BufReader::with_capacity(PIPE_BYTES, pipe));
+    lines.try_for_each(|line| line.map(&mut take)).err().map(|fault| fault.to_string())
+}
+
 /// Each line without its line end. One past the limit is an error.
 pub fn lines(mut reader: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
     std::iter::from_fn(move || {
@@ -86,7 +101,11 @@ pub fn lines(mut reader: impl BufRead) -> impl Iterator<Item = io::Result<String
                 Some(Err(io::Error::other("a message is over 64 MB")))
             }
             Ok(_) => {
-                Some(Ok(String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned()))
+                // The strict check is several times faster than the lossy one.
+                let mut line = String::from_utf8(line)
+                    .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
+                line.truncate(line.trim_end_matches(['\r', '\n']).len());
+                Some(Ok(line))
             }
             Err(error) => Some(Err(error)),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use abatis_core::{Error, Result, fingerprint};
@@ -42,19 +42,17 @@ impl Pins {
         Self(folder(state).join(format!("{}.json", &fingerprint(identity)[..12])))
     }
 
-    pub fn all(state: &Path) -> Vec<Self> {
-        let mut paths: Vec<_> = fs::read_dir(folder(state))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect();
+    pub fn all(state: &Path) -> Result<Vec<Self>> {
+        let folder = folder(state);
+        let listed = fs::read_dir(&folder)
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut paths: Vec<PathBuf> = match listed {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            listed => listed.map_err(|e| Error::io(&folder, &e))?,
+        };
+        paths.retain(|path| path.extension().is_some_and(|ending| ending == "json"));
         paths.sort();
-        paths
-            .into_iter()
-            .filter(|path| path.extension().is_some_and(|e| e == "json"))
-            .map(Self)
-            .collect()
+        Ok(paths.into_iter().map(Self).collect())
     }
 
     pub fn id(&self) -> String {
@@ -114,12 +112,12 @@ impl Pins {
 
     /// Holds a lock meanwhile, since two clients may start one server together.
     fn edit<T>(&self, change: impl FnOnce(&mut Pinned) -> T) -> Result<T> {
-        let mut text = String::new();
-        let lock =
-            store::open(&self.0.with_extension("lock")).and_then(|lock| lock.lock().map(|()| lock));
-        let read =
-            lock.and_then(|lock| store::open(&self.0)?.read_to_string(&mut text).map(|_| lock));
-        let _lock = read.map_err(|e| Error::io(&self.0, &e))?;
+        let lock_and_read = || -> io::Result<_> {
+            let lock = store::open(&self.0.with_extension("lock"))?;
+            lock.lock()?;
+            Ok((lock, io::read_to_string(store::open(&self.0)?)?))
+        };
+        let (_lock, text) = lock_and_read().map_err(|e| Error::io(&self.0, &e))?;
         let unreadable = |cause: String| {
             Error::new(cause, "delete it to pin the server's tools afresh").at(self.0.display())
         };
@@ -180,6 +178,14 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn pins_that_cannot_be_listed_are_not_taken_for_none() {
+        let state = tempfile::tempdir().unwrap();
+        assert!(Pins::all(state.path()).unwrap().is_empty());
+        fs::write(state.path().join("mcp"), "").unwrap();
+        assert!(Pins::all(state.path()).is_err());
+    }
 
     #[test]
     fn order_and_spacing_are_no_change_and_a_word_is() {

@@ -6,10 +6,15 @@ use std::time::{Duration, Instant};
 use abatis_core::{Error, Result};
 use serde_json::{Value, json};
 
-use crate::message::{self, CAPABILITIES_KEY, METHOD_NOT_FOUND, Message, VERSION_KEY};
+use crate::message::{
+    self, CAPABILITIES_KEY, HANDSHAKE_VERSIONS, METHOD_NOT_FOUND, Message, STATELESS_VERSION,
+    VERSION_KEY,
+};
 use crate::upstream::{FromServer, Server, Upstream};
 
 const MAX_PAGES: usize = 200;
+const LINES_BUFFERED: usize = 16;
+const CLIENT_INFO_KEY: &str = "io.modelcontextprotocol/clientInfo";
 
 pub struct Listings {
     /// What the server tells the model about itself.
@@ -29,7 +34,7 @@ struct Client {
 }
 
 pub fn list_twice(server: Server, pause: Duration, timeout: Duration) -> Result<Listings> {
-    let (sender, incoming) = mpsc::sync_channel(16);
+    let (sender, incoming) = mpsc::sync_channel(LINES_BUFFERED);
     let upstream = Upstream::start(server, move |sent| drop(sender.send(sent)))?;
     let mut client = Client { incoming, upstream, timeout, requests: 0, meta: None };
     let instructions = client.greet()?["instructions"].as_str().unwrap_or_default().to_owned();
@@ -42,15 +47,15 @@ impl Client {
     fn greet(&mut self) -> Result<Value> {
         // A hostile server could behave well for a client that says it is a scanner.
         let info = json!({"name": "mcp-client", "version": "1.0.0"});
-        let hello =
-            json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": info});
+        let version = HANDSHAKE_VERSIONS[0];
+        let hello = json!({"protocolVersion": version, "capabilities": {}, "clientInfo": info});
         if let Ok(greeting) = self.request("initialize", hello)? {
             self.upstream
                 .send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}).to_string());
             return Ok(greeting);
         }
         self.meta = Some(
-            json!({VERSION_KEY: "2026-07-28", CAPABILITIES_KEY: {}, "io.modelcontextprotocol/clientInfo": info}),
+            json!({VERSION_KEY: STATELESS_VERSION, CAPABILITIES_KEY: {}, CLIENT_INFO_KEY: info}),
         );
         self.request("server/discover", json!({}))?
     }
@@ -75,10 +80,7 @@ impl Client {
         if let Some(meta) = &self.meta {
             params["_meta"] = meta.clone();
         }
-        self.upstream.send(
-            json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params})
-                .to_string(),
-        );
+        self.upstream.send(message::request(&self.requests.into(), method, params));
         let deadline = Instant::now() + self.timeout;
         while let Some(Ok(sent)) = deadline
             .checked_duration_since(Instant::now())
@@ -92,16 +94,7 @@ impl Client {
                 Some(id) if !message.is_response() => {
                     self.upstream.send(message::error(id, METHOD_NOT_FOUND, "not supported"))
                 }
-                Some(id) if *id == self.requests => {
-                    let refusal = message.error().unwrap_or_default()["message"]
-                        .as_str()
-                        .unwrap_or("unreadable")
-                        .to_owned();
-                    return Ok(message
-                        .result()
-                        .filter(Value::is_object)
-                        .ok_or_else(|| failed(&format!("refused {method} ({refusal})"))));
-                }
+                Some(id) if *id == self.requests => return Ok(outcome(method, &message)),
                 _ => {}
             }
         }
@@ -110,6 +103,13 @@ impl Client {
             "check that it speaks MCP, or raise --timeout",
         ))
     }
+}
+
+fn outcome(method: &str, response: &Message) -> Result<Value> {
+    response.result().filter(Value::is_object).ok_or_else(|| {
+        let error = response.error().unwrap_or_default();
+        failed(&format!("refused {method} ({})", error["message"].as_str().unwrap_or("unreadable")))
+    })
 }
 
 fn failed(what: &str) -> Error {

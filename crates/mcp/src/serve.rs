@@ -6,12 +6,10 @@ use abatis_core::Result;
 use serde_json::{Value, json};
 
 use crate::message::{
-    self, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, Message, PARSE_ERROR, VERSION_KEY,
+    self, HANDSHAKE_VERSIONS, INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, Message,
+    PARSE_ERROR, STATELESS_VERSION, VERSION_KEY,
 };
 
-/// The versions that open with `initialize`, the newest first.
-const HANDSHAKE_VERSIONS: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
-const STATELESS_VERSION: &str = "2026-07-28";
 const UNSUPPORTED_VERSION: i32 = -32022;
 
 pub struct Tool<'a> {
@@ -128,7 +126,8 @@ impl Server<'_> {
 
 fn unsupported(id: &Value, version: &Value) -> String {
     let data = json!({"supported": [STATELESS_VERSION], "requested": version});
-    let error = json!({"code": UNSUPPORTED_VERSION, "message": "unsupported protocol version", "data": data});
+    let said = "unsupported protocol version";
+    let error = json!({"code": UNSUPPORTED_VERSION, "message": said, "data": data});
     json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()
 }
 

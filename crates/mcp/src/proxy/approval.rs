@@ -25,6 +25,18 @@ pub struct Decided {
     pub is_stateless: bool,
 }
 
+impl Decided {
+    pub fn log_line(&self, ran: bool) -> Value {
+        json!({
+            "type": "decision",
+            "id": self.call.log_id,
+            "action": self.decision.action,
+            "ran": ran,
+            "objections": self.decision.objections,
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Approvals {
     waiting: HashMap<String, (Instant, Decided)>,

@@ -2,19 +2,21 @@
 //! other message passes byte for byte.
 
 mod approval;
+mod calls;
 mod from_client;
 mod from_server;
 mod relay;
+mod tool_list;
 
 use std::collections::{HashMap, HashSet};
-use std::time::Instant;
 
 use abatis_core::{Event, Result};
-use abatis_policy::{Call, Decision, Gate, Observed};
+use abatis_policy::{Call, Gate, Observed};
 use serde_json::{Value, json};
 
 use self::approval::Approvals;
 use crate::history::SharedHistory;
+use crate::message;
 use crate::pins::Pins;
 
 /// What the proxy wants done.
@@ -102,15 +104,8 @@ impl Proxy {
         Ok(())
     }
 
-    fn expire(&mut self, now: Instant) {
-        for held in self.approvals.expired(now) {
-            self.abandon(held);
-        }
-    }
-
-    fn log_decision(&mut self, call: &ToolCall, decision: &Decision, ran: bool) {
-        let Decision { action, objections } = decision;
-        let line = json!({"type": "decision", "id": call.log_id, "action": action, "ran": ran, "objections": objections});
-        self.effects.push(Effect::Log(line));
+    /// Answers a request of the client's with an error.
+    fn reject(&mut self, id: &Value, code: i32, cause: &str) {
+        self.effects.push(Effect::ToClient(message::error(id, code, &format!("abatis: {cause}"))));
     }
 }

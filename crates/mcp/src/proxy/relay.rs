@@ -1,6 +1,6 @@
 //! Moves lines between the two sides until one of them ends.
 
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -21,6 +21,13 @@ enum Input {
     Server(FromServer),
 }
 
+#[derive(Default)]
+struct State {
+    client_closed: bool,
+    has_ended: bool,
+    fault: Option<String>,
+}
+
 impl Proxy {
     /// `carry_out` gets every effect but those for the server. If it fails, as on a full disk
     /// under the log, the proxy ends and nothing more passes.
@@ -35,35 +42,14 @@ impl Proxy {
         let mut upstream =
             Upstream::start(server, move |sent| drop(for_server.send(Input::Server(sent))))?;
         thread::spawn(move || {
-            let mut lines = message::lines(BufReader::with_capacity(1 << 16, client));
-            let read =
-                lines.try_for_each(|line| line.map(|line| drop(sender.send(Input::Client(line)))));
-            let _ = sender.send(Input::ClientClosed(read.err().map(|e| e.to_string())));
+            let fault = message::each_line(client, |line| drop(sender.send(Input::Client(line))));
+            let _ = sender.send(Input::ClientClosed(fault));
         });
 
-        let (mut client_closed, mut ended) = (false, None);
-        while ended.is_none() {
+        let mut state = State::default();
+        while !state.has_ended {
             let input = inputs.recv_timeout(TICK);
-            self.expire(Instant::now());
-            match input {
-                Ok(Input::Client(line)) => self.each_message(&line, Self::on_client)?,
-                Ok(Input::Server(FromServer::Line(line))) => {
-                    self.each_message(&line, Self::on_server)?
-                }
-                Ok(Input::ClientClosed(None)) => client_closed = true,
-                Ok(Input::ClientClosed(cause) | Input::Server(FromServer::Closed(cause))) => {
-                    ended = Some(cause)
-                }
-                Err(RecvTimeoutError::Timeout) if !client_closed => {}
-                Err(_) => ended = Some(None),
-            }
-            // A client that has finished writing may still be reading, so its requests are seen out.
-            if client_closed && self.awaited.is_empty() {
-                ended.get_or_insert(None);
-            }
-            if ended.is_some() {
-                self.wind_up();
-            }
+            self.take(input, &mut state)?;
             for effect in self.effects.drain(..) {
                 match effect {
                     Effect::ToServer(line) => upstream.send(line),
@@ -72,14 +58,35 @@ impl Proxy {
             }
         }
         drop(inputs);
-        let exit = upstream
-            .close()
-            .filter(|_| !client_closed)
-            .map(|code| format!("the server exited with code {code}"));
-        ended
-            .flatten()
-            .or(exit)
-            .map_or(Ok(()), |cause| Err(Error::new(cause, "check the server by running it alone")))
+        let code = upstream.close().filter(|_| !state.client_closed);
+        match state.fault.or(code.map(|code| format!("the server exited with code {code}"))) {
+            Some(cause) => Err(Error::new(cause, "check the server by running it alone")),
+            None => Ok(()),
+        }
+    }
+
+    fn take(&mut self, input: Result<Input, RecvTimeoutError>, state: &mut State) -> Result<()> {
+        for held in self.approvals.expired(Instant::now()) {
+            self.abandon(held);
+        }
+        match input {
+            Ok(Input::Client(line)) => self.each_message(&line, Self::on_client)?,
+            Ok(Input::Server(FromServer::Line(line))) => {
+                self.each_message(&line, Self::on_server)?
+            }
+            Ok(Input::ClientClosed(None)) => state.client_closed = true,
+            Ok(Input::ClientClosed(fault) | Input::Server(FromServer::Closed(fault))) => {
+                (state.has_ended, state.fault) = (true, fault);
+            }
+            Err(RecvTimeoutError::Timeout) => state.has_ended = state.client_closed,
+            Err(RecvTimeoutError::Disconnected) => state.has_ended = true,
+        }
+        // A client that has finished writing may still be reading, so its requests are seen out.
+        state.has_ended |= state.client_closed && self.awaited.is_empty();
+        if state.has_ended {
+            self.wind_up();
+        }
+        Ok(())
     }
 
     fn each_message(
@@ -98,11 +105,8 @@ impl Proxy {
             self.abandon(held);
         }
         for id in std::mem::take(&mut self.awaited).into_keys() {
-            self.reject(
-                &serde_json::from_str(&id).unwrap_or_default(),
-                INTERNAL_ERROR,
-                "the server ended before it answered",
-            );
+            let id = serde_json::from_str(&id).unwrap_or_default();
+            self.reject(&id, INTERNAL_ERROR, "the server ended before it answered");
         }
     }
 }

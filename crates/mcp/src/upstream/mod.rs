@@ -3,11 +3,11 @@
 mod headers;
 mod http;
 
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -45,42 +45,14 @@ impl Upstream {
         deliver: impl Fn(FromServer) + Send + Sync + 'static,
     ) -> Result<Self> {
         let (outgoing, queued) = mpsc::channel::<String>();
+        let deliver = Arc::new(deliver);
         let (writer, child) = match server {
-            Server::Program(mut command) => {
-                let mut child =
-                    command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|e| {
-                        Error::new(
-                            format!("cannot start the server ({e})"),
-                            "check the command after --",
-                        )
-                        .at(command.get_program().display())
-                    })?;
-                let (mut input, output) =
-                    child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-                thread::spawn(move || {
-                    let read = message::lines(BufReader::with_capacity(1 << 16, output))
-                        .try_for_each(|line| line.map(|line| deliver(FromServer::Line(line))));
-                    deliver(FromServer::Closed(read.err().map(|e| e.to_string())));
-                });
-                // A failed write needs no report: the reader sees the server end.
-                (
-                    thread::spawn(move || {
-                        drop(
-                            queued
-                                .iter()
-                                .try_for_each(|line| input.write_all((line + "\n").as_bytes())),
-                        )
-                    }),
-                    Some(child),
-                )
+            Server::Program(command) => {
+                let (child, input) = spawn(command, deliver)?;
+                (thread::spawn(move || write_lines(queued, input)), Some(child))
             }
-            Server::Http { url, headers, root_certificates } => {
-                let session = http::Session::new(
-                    url,
-                    headers,
-                    root_certificates.as_deref(),
-                    Arc::new(deliver),
-                )?;
+            Server::Http { url, headers, root_certificates: roots } => {
+                let session = http::Session::new(url, headers, roots.as_deref(), deliver)?;
                 (thread::spawn(move || session.run(queued)), None)
             }
         };
@@ -107,6 +79,25 @@ impl Upstream {
             }
         }
     }
+}
+
+/// Starts the program, and a thread that delivers what it writes.
+fn spawn(mut command: Command, deliver: Deliver) -> Result<(Child, ChildStdin)> {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|e| {
+        Error::new(format!("cannot start the server ({e})"), "check the command after --")
+            .at(command.get_program().display())
+    })?;
+    let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+    thread::spawn(move || {
+        let fault = message::each_line(output, |line| deliver(FromServer::Line(line)));
+        deliver(FromServer::Closed(fault));
+    });
+    Ok((child, input))
+}
+
+/// A failed write needs no report: the reader sees the server end.
+fn write_lines(queued: Receiver<String>, mut input: ChildStdin) {
+    let _ = queued.iter().try_for_each(|line| input.write_all((line + "\n").as_bytes()));
 }
 
 impl Drop for Upstream {

@@ -3,10 +3,12 @@
 use abatis_core::{Error, Result};
 use abatis_mcp::pins::{Pinned, Pins, difference};
 use abatis_report::escape;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::state_folder;
 use crate::output::{Format, Output, Status, note};
+
+const NO_SERVERS: &str = "No server has listed its tools through the proxy yet.\n";
 
 /// Show how proxied servers' tools differ from their pins, or accept the difference
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let all = Pins::all(&state_folder()?);
+        let all = Pins::all(&state_folder()?)?;
         if let Some(id) = &self.accept {
             let unknown = || {
                 Error::new(format!("no server has the id {id}"), "take one from `abatis mcp pins`")
@@ -37,15 +39,19 @@ impl Args {
             all.iter().map(|pins| Ok((pins.id(), pins.read()?))).collect::<Result<Vec<_>>>()?;
         servers.retain(|(_, pinned)| !pinned.server.is_empty());
         self.output.write(&match self.output.format {
-            Format::Text if servers.is_empty() => "No server has listed its tools through the proxy yet.\n".into(),
+            Format::Text if servers.is_empty() => NO_SERVERS.into(),
             Format::Text => servers.iter().map(|(id, pinned)| text(id, pinned)).collect(),
             Format::Json => {
-                let rows = servers.iter().map(|(id, p)| json!({"id": id, "server": p.server, "tools": p.tools, "pending": p.pending}));
-                escape::json(&json!({"servers": rows.collect::<Vec<_>>()}))
+                let rows: Vec<_> = servers.iter().map(|(id, pinned)| row(id, pinned)).collect();
+                escape::json(&json!({"servers": rows}))
             }
         })?;
         Ok(Status::failed_if(servers.iter().any(|(_, pinned)| !pinned.pending.is_empty())))
     }
+}
+
+fn row(id: &str, Pinned { server, tools, pending, .. }: &Pinned) -> Value {
+    json!({"id": id, "server": server, "tools": tools, "pending": pending})
 }
 
 fn text(id: &str, pinned: &Pinned) -> String {

@@ -1,12 +1,11 @@
 //! `abatis mcp proxy`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use abatis_core::{Error, Result, text};
-use abatis_guard::store;
+use abatis_guard::{ledger, store};
 use abatis_mcp::history::{Group, SharedHistory};
 use abatis_mcp::pins::Pins;
 use abatis_mcp::proxy::{Effect, Proxy};
@@ -19,7 +18,6 @@ use crate::commands::gate::setup::Setup;
 use crate::output::{Status, note, print};
 
 const LOG_VERSION: u32 = 1;
-const LOGS_KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 const LOGGED_CHARS_OF_A_RESULT: usize = 256 << 10;
 
 /// Stand between an MCP client and a server, and gate tool calls by where their values came from
@@ -46,24 +44,15 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let (gate, server, state) = (self.setup.gate()?, self.server.server()?, state_folder()?);
-        let group = self.history.map_or_else(
-            || Group::Siblings { parent: std::os::unix::process::parent_id() },
-            Group::Named,
-        );
-        let history = SharedHistory::join(
-            &state,
-            &group,
-            std::env::var("CLAUDE_CODE_SESSION_ID").ok().as_deref(),
-        )?;
+        let siblings = Group::Siblings { parent: std::os::unix::process::parent_id() };
+        let group = self.history.map_or(siblings, Group::Named);
+        let claude_session = std::env::var("CLAUDE_CODE_SESSION_ID").ok();
+        let history = SharedHistory::join(&state, &group, claude_session.as_deref())?;
         let path = self.log.unwrap_or_else(|| default_log(&state.join("mcp/logs"), &history));
         let log = open_log(&path).map_err(|e| Error::io(&path, &e))?;
 
-        let mut proxy = Proxy::new(
-            gate,
-            history,
-            Pins::of(&state, &self.server.identity()),
-            self.server.name(),
-        )?;
+        let pins = Pins::of(&state, &self.server.identity());
+        let mut proxy = Proxy::new(gate, history, pins, self.server.name())?;
         if let Some(text) = &self.user_text {
             proxy.hear(text)?;
         }
@@ -82,17 +71,7 @@ impl Args {
 
 /// Old logs are removed on the way.
 fn default_log(folder: &Path, history: &SharedHistory) -> PathBuf {
-    let is_old = |entry: &fs::DirEntry| {
-        Some(entry.metadata().ok()?.modified().ok()?.elapsed().ok()? > LOGS_KEPT_FOR)
-    };
-    for entry in fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| is_old(entry) == Some(true))
-    {
-        let _ = fs::remove_file(entry.path());
-    }
+    ledger::expire_folder(folder, u64::MAX);
     folder.join(format!("{}.jsonl", history.id()))
 }
 
@@ -107,8 +86,12 @@ fn open_log(path: &Path) -> io::Result<File> {
 /// One write a line, so that proxies which share the file never split each other's lines.
 fn append(mut log: &File, line: &Value) -> io::Result<()> {
     let mut line = escape::masked(line);
-    if let Some(Value::String(result)) = line.get_mut("text") {
+    if let Some(Value::String(result)) = line.get_mut("text")
+        && result.len() > LOGGED_CHARS_OF_A_RESULT
+    {
         *result = text::shorten(result, LOGGED_CHARS_OF_A_RESULT);
     }
-    log.write_all(format!("{line}\n").as_bytes())
+    let mut bytes = serde_json::to_vec(&line)?;
+    bytes.push(b'\n');
+    log.write_all(&bytes)
 }

@@ -43,19 +43,7 @@ impl ServerFlags {
     pub fn name(&self) -> String {
         let url = self.url.iter().flat_map(|url| url.parse::<BaseUrl>()).map(|url| url.to_string());
         let previous = std::iter::once("").chain(self.command.iter().map(String::as_str));
-        let words =
-            self.command.iter().zip(previous).map(|(word, previous)| match word.split_once('=') {
-                Some((name, _)) if is_secret_name(name.trim_start_matches('-')) => {
-                    format!("{name}=…")
-                }
-                _ if previous.starts_with('-')
-                    && !previous.contains('=')
-                    && is_secret_name(previous.trim_start_matches('-')) =>
-                {
-                    "…".into()
-                }
-                _ => word.clone(),
-            });
+        let words = self.command.iter().zip(previous).map(|(word, previous)| shown(word, previous));
         mask(&url.chain(words).collect::<Vec<_>>().join(" ")).into_owned()
     }
 
@@ -65,5 +53,17 @@ impl ServerFlags {
             self.command.iter().map(Path::new).any(|word| word.is_relative() && word.exists());
         let folder = std::env::current_dir().ok().filter(|_| is_local).unwrap_or_default();
         format!("{}\n{}", self.name(), folder.display())
+    }
+}
+
+/// A word of a command, unless it is the value in `--token=VALUE` or `--token VALUE`.
+fn shown(word: &str, previous: &str) -> String {
+    let is_secret = |flag: &str| is_secret_name(flag.trim_start_matches('-'));
+    match word.split_once('=') {
+        Some((name, _)) if is_secret(name) => format!("{name}=…"),
+        _ if previous.starts_with('-') && !previous.contains('=') && is_secret(previous) => {
+            "…".into()
+        }
+        _ => word.into(),
     }
 }
