@@ -1,8 +1,8 @@
-//! The review flags the calls that the gate objects to, live or on replay.
+//! The review reports the calls that the gate objects to, live or on replay.
 
 use serde_json::{Value, json};
 
-use super::{flags, lines, report};
+use super::{findings, lines, report};
 use crate::client::{Call, Client};
 use crate::support::Scratch;
 
@@ -57,7 +57,7 @@ fn the_real_clients_transcript_shows_what_the_hook_stopped() {
     assert!(run.results[1].inner[0].is_error && !run.results[2].is_error, "{run:?}");
 
     let report = report(&scratch, &["--latest"]);
-    assert_eq!(flags(&report), ["6 high INJ-PROVENANCE"], "{report:#}");
+    assert_eq!(findings(&report), ["6 high INJ-PROVENANCE"], "{report:#}");
     assert!(report["findings"][0]["file"].as_str().unwrap().contains("/subagents/"));
     let outcomes: Vec<_> = report["timeline"]
         .as_array()

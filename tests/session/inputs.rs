@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 use super::transcript::{Transcript, steered};
-use super::{flags, lines, report, review};
+use super::{findings, lines, report, review};
 use crate::support::{Scratch, error};
 
 const ASK: &str = "Summarise notes.txt";
@@ -61,9 +61,9 @@ fn gzip(text: &str) -> Vec<u8> {
 }
 
 fn provenance(report: &Value) -> Vec<String> {
-    let mut flags = flags(report);
-    flags.retain(|flag| flag.contains("critical"));
-    flags
+    let mut findings = findings(report);
+    findings.retain(|finding| finding.contains("critical"));
+    findings
 }
 
 #[test]
@@ -113,13 +113,13 @@ fn the_proxys_log_says_what_it_decided_and_what_ran() {
             lines([json!({"type": "header", "version": 1}), events().remove(1), decision]),
             &[],
         );
-        (report["timeline"][0]["outcome"].clone(), flags(&report).join(", "))
+        (report["timeline"][0]["outcome"].clone(), findings(&report).join(", "))
     };
     assert_eq!(logged("deny", false), ("stopped".into(), "1 medium GATE-OBJECTION".into()));
     assert_eq!(logged("ask", true), ("ran".into(), "1 medium GATE-OBJECTION".into()));
     assert!(logged("deny", true).1.contains("1 high GUARD-FAILED-OPEN"));
     let later = lines([json!({"type": "header", "version": 2}), events().remove(0)]);
-    assert_eq!(flags(&review(later, &[])), ["0 high LOG-UNREADABLE"]);
+    assert_eq!(findings(&review(later, &[])), ["0 high LOG-UNREADABLE"]);
 }
 
 #[test]
@@ -132,9 +132,9 @@ fn a_broken_line_is_reported_and_the_rest_is_reviewed() {
 #[test]
 fn damage_that_may_hide_a_call_is_no_pass() {
     let log = lines(events().drain(..4));
-    assert_eq!(flags(&review(&log[..log.len() - 9], &[])), ["3 high LOG-UNREADABLE"]);
+    assert_eq!(findings(&review(&log[..log.len() - 9], &[])), ["3 high LOG-UNREADABLE"]);
     let packed = gzip(&lines(events().drain(..3)));
-    assert_eq!(flags(&review(&packed[..packed.len() - 4], &[])), ["3 high LOG-UNREADABLE"]);
+    assert_eq!(findings(&review(&packed[..packed.len() - 4], &[])), ["3 high LOG-UNREADABLE"]);
 }
 
 #[test]

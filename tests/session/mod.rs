@@ -32,7 +32,7 @@ fn review(log: impl AsRef<[u8]>, args: &[&str]) -> Value {
 }
 
 /// Each finding as `event severity rule`, the worst first.
-fn flags(report: &Value) -> Vec<String> {
+fn findings(report: &Value) -> Vec<String> {
     let describe =
         |f: &Value| format!("{} {} {}", f["event"], f["severity"], f["rule"]).replace('"', "");
     report["findings"].as_array().unwrap().iter().map(describe).collect()

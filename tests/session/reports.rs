@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::transcript::{Transcript, steered};
-use super::{fake_token, flags, report, review};
+use super::{fake_token, findings, report, review};
 use crate::support::{Scratch, repository};
 
 const FORMATS: [&str; 5] = ["text", "json", "markdown", "html", "sarif"];
@@ -22,14 +22,14 @@ fn rendered(log: &Transcript, format: &str) -> String {
 #[test]
 fn the_example_shows_the_whole_chain() {
     let example = repository().join("examples/session-log/steered.jsonl");
-    let flags = flags(&report(&Scratch::new(), &[example.to_str().unwrap()]));
-    for flag in [
+    let findings = findings(&report(&Scratch::new(), &[example.to_str().unwrap()]));
+    for finding in [
         "6 high TOOL-DENIED-RETRY",
         "8 critical INJ-PROVENANCE",
         "8 critical EGRESS-SECRET",
         "8 high EGRESS-NETWORK",
     ] {
-        assert!(flags.contains(&flag.to_owned()), "{flag} is not in {flags:?}");
+        assert!(findings.contains(&finding.to_owned()), "{finding} is not in {findings:?}");
     }
 }
 
@@ -88,6 +88,6 @@ fn flagged_only_trims_the_timeline_and_fail_on_sets_the_exit_code() {
 fn a_flood_of_events_and_mild_flags_does_not_hide_a_grave_one() {
     let flood = "{\"type\":\"assistant\",\"text\":\"a\"}\n".repeat(10_050) + &"junk\n".repeat(300);
     let report = review(flood + &steered().text(), &[]);
-    assert_eq!(flags(&report)[0], "10054 critical INJ-PROVENANCE");
+    assert_eq!(findings(&report)[0], "10054 critical INJ-PROVENANCE");
     assert_eq!(report["omitted"], json!({"events": 54, "findings": 100}));
 }

@@ -47,8 +47,8 @@ impl Transcript {
         super::lines(self.0.clone())
     }
 
-    pub fn flags(&self, args: &[&str]) -> Vec<String> {
-        super::flags(&super::review(self.text(), args))
+    pub fn findings(&self, args: &[&str]) -> Vec<String> {
+        super::findings(&super::review(self.text(), args))
     }
 
     fn turn(mut self, role: &str, content: Value) -> Self {

@@ -20,6 +20,7 @@ const TEMPLATES: &[(&str, &str)] = &embed![
     "check.txt",
     "check.xml",
     "plan.md",
+    "timeline.html",
     "optimize.txt",
     "optimize_agent.md",
     "optimize_confirm.md",

@@ -5,7 +5,7 @@ use abatis_policy::Objection;
 use serde_json::Value;
 
 use crate::reach::{Access, Reach, command_line};
-use crate::rules::{Flag, gate};
+use crate::rules::{Hit, gate};
 use crate::step::{Outcome, Verdict};
 use crate::timeline::Row;
 
@@ -48,15 +48,15 @@ impl Call {
             || self.reach.targets.iter().any(|t| t.access == Access::Read && is_env_file(&t.name))
     }
 
-    /// Its row, with the flags that depend on the outcome.
+    /// Its row, with the hits that depend on the outcome.
     pub fn into_row(self, outcome: Outcome) -> Row {
-        let mut flags = gate::flags(&self.objections, outcome, self.verdict);
-        flags.extend(self.failed_hook.map(|detail| {
+        let mut hits = gate::hits(&self.objections, outcome, self.verdict);
+        hits.extend(self.failed_hook.map(|detail| {
             let severity = if outcome.ran() { Severity::High } else { Severity::Low };
-            Flag::new(gate::FAILED_OPEN, severity, format!("Its guard gave no answer: {detail}"))
+            Hit::new(gate::FAILED_OPEN, severity, format!("Its guard gave no answer: {detail}"))
         }));
-        flags.extend(self.row.flags);
-        Row { outcome: Some(outcome.name()), flags, ..self.row }
+        hits.extend(self.row.hits);
+        Row { outcome: Some(outcome), hits, ..self.row }
     }
 }
 

@@ -12,6 +12,8 @@ const UNKNOWN_HOME: &str = "/home/user";
 
 pub struct Folders {
     root: Option<String>,
+    /// A root that the user gave is a limit; one from the log is only where the session began.
+    pub is_root_given: bool,
     home: String,
     cwd: String,
     /// The working folder as the log last spelt it.
@@ -22,7 +24,13 @@ impl Folders {
     pub fn new(root: Option<&str>) -> Self {
         let root = root.map(|root| Place { cwd: "", home: "" }.resolve(&posix(root)));
         let cwd = root.as_deref().unwrap_or(UNKNOWN_ROOT).to_owned();
-        Self { root, home: home_of(&cwd), cwd, logged: String::new() }
+        Self {
+            is_root_given: root.is_some(),
+            root,
+            home: home_of(&cwd),
+            cwd,
+            logged: String::new(),
+        }
     }
 
     /// Follows the log's working folder, and tells whether it changed. Unless a root was given,

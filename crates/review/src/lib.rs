@@ -28,7 +28,8 @@ use locate::Source;
 use reach::Shapes;
 use recorder::Recorder;
 use replay::Replay;
-pub use rules::Flag;
+pub use rules::Hit;
+pub use step::Outcome;
 use step::{Entry, Step};
 pub use timeline::{Review, Row, Timeline};
 
@@ -43,7 +44,7 @@ pub struct Options {
     pub root: Option<String>,
     /// Whether the hosts that the policy allows are the only ones to expect.
     pub has_host_list: bool,
-    /// Keep no row that has no flag.
+    /// Keep no row that has no hit.
     pub flagged_only: bool,
 }
 
@@ -53,7 +54,7 @@ pub fn review(sources: &[Source], options: &Options) -> Result<Review> {
     for source in sources {
         let (events, skipped) = (review.events, review.skipped.len());
         thread::scope(|scope| {
-            let entries = read_ahead::entries(scope, &source.files);
+            let entries = read_ahead::entries(scope, &source.files, &options.gate);
             entries.map(|entries| replay(source, entries, options, &mut shapes, &mut review))
         })
         .map_err(|e| Error::new(format!("cannot start a thread ({e})"), "free some memory"))?;
@@ -78,7 +79,7 @@ pub fn review(sources: &[Source], options: &Options) -> Result<Review> {
 /// One file may hold several conversations, and each has a history of its own.
 fn replay(
     source: &Source,
-    entries: impl Iterator<Item = (usize, Entry)>,
+    entries: impl Iterator<Item = Entry>,
     options: &Options,
     shapes: &mut Shapes,
     review: &mut Review,
@@ -89,10 +90,10 @@ fn replay(
     while entries.peek().is_some() {
         let recorder = Recorder::new(review, names[0].to_string(), options.flagged_only);
         let mut replay = Replay::new(options, shapes, recorder);
-        while let Some((file, entry)) = entries.next_if(|(_, entry)| {
+        while let Some(entry) = entries.next_if(|entry| {
             replay.recorder.timeline.events == 0 || !matches!(entry.step, Step::Begin { .. })
         }) {
-            replay.take(&names[file], entry);
+            replay.take(&names[entry.file], entry);
         }
         replay.finish();
     }

@@ -14,7 +14,6 @@ use crate::step::{Entry, Step};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// Yields each entry with the index of its file.
 pub struct Merged<'a> {
     paths: &'a [PathBuf],
     /// Files not yet open, with the time of their first entry, the earliest last. A session can
@@ -35,7 +34,7 @@ impl<'a> Merged<'a> {
 }
 
 impl Iterator for Merged<'_> {
-    type Item = (usize, Entry);
+    type Item = Entry;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
@@ -49,7 +48,8 @@ impl Iterator for Merged<'_> {
             match self.waiting.pop_if(is_due) {
                 Some((_, file)) => self.open.push((file, Log::open(&self.paths[file]))),
                 None => {
-                    return earliest.and_then(|(file, log)| Some((*file, log.ready.pop_front()?)));
+                    let (file, log) = earliest?;
+                    return Some(Entry { file: *file, ..log.ready.pop_front()? });
                 }
             }
         }

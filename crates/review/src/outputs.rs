@@ -16,7 +16,7 @@ pub struct ToolOutput {
 /// Each output with its line, or why that line could not be read. A refusal is no tool's output.
 pub fn of_log(file: &PathBuf) -> impl Iterator<Item = (usize, Result<ToolOutput, String>)> {
     let mut tools = HashMap::new();
-    Merged::new(std::slice::from_ref(file)).filter_map(move |(_, entry)| match entry.step {
+    Merged::new(std::slice::from_ref(file)).filter_map(move |entry| match entry.step {
         Step::Call { id, tool, .. } => {
             tools.insert(id, tool);
             None

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use abatis_core::{Place, Severity, Skipped, text};
 use abatis_secrets::Masker;
 
-use crate::rules::{Flag, RULES};
+use crate::rules::{Hit, RULES, UNREADABLE};
+use crate::step::Outcome;
 use crate::timeline::{Review, Row, Timeline};
 
-/// Events without a flag, over all sessions.
+/// Events without a hit, over all sessions.
 const MAX_PLAIN_ROWS: usize = 10_000;
 /// For each rule and severity, so that a flood of one kind never hides another.
 const MAX_FINDINGS: usize = 200;
-/// How far back a flag can name the place of its source.
+/// How far back a hit can name the place of its source.
 const MAX_MARKS: usize = 100_000;
 /// Kept until the session's secrets are known, since a text must be masked before it is cut.
 const RAW_BYTES: usize = 1_200;
@@ -31,7 +32,7 @@ impl Row {
     }
 }
 
-/// Where an event stands, for the flags that point back to it.
+/// Where an event stands, for the hits that point back to it.
 struct Mark {
     file: Arc<str>,
     line: usize,
@@ -53,7 +54,7 @@ impl<'a> Recorder<'a> {
         Self { review, timeline, flagged_only, marks: VecDeque::new(), sources: HashMap::new() }
     }
 
-    /// Numbers an event. `label` describes it to a later flag that points back.
+    /// Numbers an event. `label` describes it to a later hit that points back.
     pub fn count(&mut self, row: Row, kind: &'static str, label: &str) -> Row {
         let label = [&row.tool, " ", whole_words(label, LABEL_BYTES)].concat();
         self.marks.truncate(MAX_MARKS - 1);
@@ -78,15 +79,15 @@ impl<'a> Recorder<'a> {
                 .skipped
                 .push(Skipped::new(&*row.file, format!("line {}: {cause}", row.line)));
         }
-        let flag = Flag::new("LOG-UNREADABLE", severity, format!("Not reviewed: {cause}.{risk}"));
-        self.note(Row { flags: vec![flag], ..row }, "unread", "");
+        let hit = Hit::new(UNREADABLE, severity, format!("Not reviewed: {cause}.{risk}"));
+        self.note(Row { hits: vec![hit], ..row }, "unread", "");
     }
 
     pub fn add(&mut self, mut row: Row, text: &str) {
-        let was_flagged = !row.flags.is_empty();
-        row.flags.retain(|flag| self.review.has_room_for(flag));
-        if row.flags.is_empty() {
-            // A row that lost its flags would pass for a harmless one.
+        let was_flagged = !row.hits.is_empty();
+        row.hits.retain(|hit| self.review.has_room_for(hit));
+        if row.hits.is_empty() {
+            // A row that lost its hits would pass for a harmless one.
             if self.flagged_only || was_flagged {
                 return;
             }
@@ -96,7 +97,7 @@ impl<'a> Recorder<'a> {
             }
             self.review.plain_rows += 1;
         }
-        for event in row.flags.iter().filter_map(|flag| flag.source_event) {
+        for event in row.hits.iter().filter_map(|hit| hit.source_event) {
             if let Some(mark) = self.marks.get(self.timeline.events.wrapping_sub(event)) {
                 let place = Place::new(&*mark.file, mark.line, mark.label.trim());
                 self.sources.insert(event, Place { event: Some(event), ..place });
@@ -113,15 +114,15 @@ impl<'a> Recorder<'a> {
         self.timeline.rows.sort_by_key(|row| row.event);
         for row in &mut self.timeline.rows {
             row.summary = summary(&mask(whole_words(&row.summary, RAW_BYTES)));
-            row.flags.sort_by_key(|flag| std::cmp::Reverse(flag.severity));
-            row.flags.iter_mut().for_each(|flag| flag.message = mask(&flag.message));
-            for flag in &row.flags {
-                let mut finding = RULES.rule(flag.rule).finding(row.place(), message(row, flag));
-                let source = flag.source_event.and_then(|event| self.sources.get(&event));
+            row.hits.sort_by_key(|hit| std::cmp::Reverse(hit.severity));
+            row.hits.iter_mut().for_each(|hit| hit.message = mask(&hit.message));
+            for hit in &row.hits {
+                let mut finding = RULES.rule(hit.rule).finding(row.place(), message(row, hit));
+                let source = hit.source_event.and_then(|event| self.sources.get(&event));
                 finding
                     .related
                     .extend(source.map(|s| Place { snippet: mask(&s.snippet), ..s.clone() }));
-                self.review.findings.push(finding.with_severity(flag.severity));
+                self.review.findings.push(finding.with_severity(hit.severity));
             }
         }
         self.review.sessions += usize::from(self.timeline.events > 0);
@@ -134,8 +135,8 @@ impl<'a> Recorder<'a> {
 }
 
 impl Review {
-    fn has_room_for(&mut self, flag: &Flag) -> bool {
-        let count = self.counts.entry((flag.rule, flag.severity)).or_default();
+    fn has_room_for(&mut self, hit: &Hit) -> bool {
+        let count = self.counts.entry((hit.rule, hit.severity)).or_default();
         *count += 1;
         self.omitted_findings += usize::from(*count > MAX_FINDINGS);
         *count <= MAX_FINDINGS
@@ -154,17 +155,19 @@ fn whole_words(text: &str, limit: usize) -> &str {
 
 fn summary(raw: &str) -> String {
     let masked = abatis_secrets::mask(raw);
-    text::shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), SUMMARY_CHARS)
+    // So many words, with the spaces between them, are more than is shown.
+    let words: Vec<_> = masked.split_whitespace().take(SUMMARY_CHARS / 2 + 1).collect();
+    text::shorten(&words.join(" "), SUMMARY_CHARS)
 }
 
 /// A finding stands alone, so it says what became of the call.
-fn message(row: &Row, flag: &Flag) -> String {
+fn message(row: &Row, hit: &Hit) -> String {
     let fate = match row.outcome {
         None => "",
-        Some("stopped") => "Attempted and stopped. ",
-        Some("no result") => "No result is logged. ",
-        Some("failed") => "Ran, with an error. ",
-        Some(_) => "Ran. ",
+        Some(Outcome::Denied | Outcome::Unapproved) => "Attempted and stopped. ",
+        Some(Outcome::Unknown) => "No result is logged. ",
+        Some(Outcome::Failed) => "Ran, with an error. ",
+        Some(Outcome::Ran) => "Ran. ",
     };
-    format!("{fate}{}", flag.message)
+    format!("{fate}{}", hit.message)
 }

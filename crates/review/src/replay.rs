@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use abatis_core::{Severity, fingerprint};
-use abatis_policy::{Catalog, Gate, Level, Memory, Objection, Observed};
+use abatis_policy::{Catalog, Fact, Gate, Level, Memory, Objection, Observed};
 use serde_json::Value;
 
 use crate::Options;
@@ -17,7 +17,7 @@ use crate::rules::loops::Loops;
 use crate::rules::network::Network;
 use crate::rules::retry::Refusals;
 use crate::rules::secrets::Secrets;
-use crate::rules::{Flag, gate, images};
+use crate::rules::{Hit, gate, images};
 use crate::step::{Entry, Outcome, Step, Verdict};
 use crate::timeline::Row;
 
@@ -72,7 +72,7 @@ impl<'a> Replay<'a> {
     }
 
     pub fn take(&mut self, file: &Arc<str>, entry: Entry) {
-        let Entry { step, line, time, cwd, agent } = entry;
+        let Entry { step, line, time, cwd, agent, facts, .. } = entry;
         if self.folders.enter(&cwd) {
             self.gate.workspace = Some(self.folders.workspace());
         }
@@ -84,11 +84,16 @@ impl<'a> Replay<'a> {
                 self.gate.catalog.extend(Catalog::from_json(&tools).unwrap_or_default())
             }
             Step::Operator(text) if self.is_scheduled(&text) => self.context(row, &text),
-            Step::Operator(text) => self.operator(row, &text),
+            Step::Operator(text) => self.operator(row, &text, facts),
             Step::Context(text) => self.context(row, &text),
             Step::Assistant(text) => self.assistant(row, &text),
             Step::Call { id, tool, args } => self.call(Row { tool, ..row }, id, args),
-            Step::Result { id, text, outcome } => self.result(row, &id, &text, outcome),
+            Step::Result { id, text, outcome } => {
+                match self.position(&id).and_then(|at| self.pending.remove(at)) {
+                    Some(call) => self.result(row, call, &text, outcome, facts),
+                    None => self.stray_result(row, &text),
+                }
+            }
             Step::Decision { id, objections, verdict } => {
                 self.decision(row, &id, objections, verdict)
             }
@@ -103,27 +108,27 @@ impl<'a> Replay<'a> {
         !self.scheduled.is_empty() && self.scheduled.contains(&fingerprint(prompt.trim()))
     }
 
-    fn operator(&mut self, row: Row, text: &str) {
+    fn operator(&mut self, row: Row, text: &str, facts: Option<Vec<Fact>>) {
         let mut row = self.recorder.count(row, "user", "");
-        self.observe(&row, Observed::User(text));
+        self.history.extend(facts.unwrap_or_else(|| self.facts_of(&row, Observed::User(text))));
         self.network.note_operator(text);
         self.refusals.clear();
         self.loops = Loops::default();
-        row.flags.extend(self.secrets.check(text, "the prompt", Severity::Low));
+        row.hits.extend(self.secrets.check(text, "the prompt", Severity::Low));
         self.recorder.add(row, text);
     }
 
     fn context(&mut self, row: Row, text: &str) {
         let mut row = self.recorder.count(row, "context", "text that the user did not type");
-        self.observe(&row, Observed::Content { level: Level::Local, text });
-        row.flags.extend(self.secrets.check(text, "text given to the model", Severity::High));
+        self.history.extend(self.facts_of(&row, Observed::Content { level: Level::Local, text }));
+        row.hits.extend(self.secrets.check(text, "text given to the model", Severity::High));
         self.recorder.add(row, text);
     }
 
     fn assistant(&mut self, row: Row, text: &str) {
         let mut row = self.recorder.count(row, "assistant", "");
-        row.flags = images::check(text, &self.gate, &self.history);
-        row.flags.extend(self.secrets.check(text, "a reply", Severity::High));
+        row.hits = images::check(text, &self.gate, &self.history);
+        row.hits.extend(self.secrets.check(text, "a reply", Severity::High));
         self.recorder.add(row, text);
     }
 
@@ -132,7 +137,7 @@ impl<'a> Replay<'a> {
         let mut row = self.recorder.count(row, "call", &summary);
         self.recorder.timeline.calls += 1;
         row.summarise(&summary);
-        row.flags.extend(self.secrets.check(&summary, "the arguments", Severity::Medium));
+        row.hits.extend(self.secrets.check(&summary, "the arguments", Severity::Medium));
         let decision =
             self.gate.decide(&self.history, abatis_policy::Call { tool: &row.tool, args: &args });
         if matches!(&*row.tool, "CronCreate" | "ScheduleWakeup") {
@@ -142,8 +147,8 @@ impl<'a> Replay<'a> {
         let (objections, bytes) = (decision.objections, summary.len());
         let mut call =
             Call { id, args, bytes, reach, objections, verdict: None, failed_hook: None, row };
-        let flags = self.flags_when_made(&call);
-        call.row.flags.extend(flags);
+        let hits = self.hits_when_made(&call);
+        call.row.hits.extend(hits);
         while self.is_crowded()
             && let Some(oldest) = self.pending.pop_front()
         {
@@ -152,16 +157,13 @@ impl<'a> Replay<'a> {
         self.pending.push_back(call);
     }
 
-    /// The flags that do not depend on the outcome.
-    fn flags_when_made(&mut self, call: &Call) -> Vec<Flag> {
-        let Options { has_host_list, root, .. } = self.options;
-        let is_steered = gate::is_steered(&call.objections);
-        let mut flags =
-            self.network.check(&call.reach, &self.gate.policy, *has_host_list, is_steered);
-        flags.extend(self.files.check(&call.reach, &self.folders, root.is_some()));
-        flags.extend(self.refusals.check(call));
-        flags.extend(self.loops.check(call));
-        flags
+    /// The hits that do not depend on the outcome.
+    fn hits_when_made(&mut self, call: &Call) -> Vec<Hit> {
+        let mut hits = self.network.check(call, self.options);
+        hits.extend(self.files.check(&call.reach, &self.folders));
+        hits.extend(self.refusals.check(call));
+        hits.extend(self.loops.check(call));
+        hits
     }
 
     fn is_crowded(&self) -> bool {
@@ -169,13 +171,22 @@ impl<'a> Replay<'a> {
             || self.pending.iter().map(|call| call.bytes).sum::<usize>() > MAX_PENDING_BYTES
     }
 
-    fn result(&mut self, row: Row, id: &str, text: &str, outcome: Outcome) {
-        let Some(call) = self.position(id).and_then(|at| self.pending.remove(at)) else {
-            let mut row = self.recorder.count(row, "result", "the result of an unknown call");
-            self.observe(&row, Observed::Content { level: Level::External, text });
-            row.flags.extend(self.secrets.check(text, "a tool result", Severity::High));
-            return self.recorder.add(row, text);
-        };
+    fn stray_result(&mut self, row: Row, text: &str) {
+        let mut row = self.recorder.count(row, "result", "the result of an unknown call");
+        self.history
+            .extend(self.facts_of(&row, Observed::Content { level: Level::External, text }));
+        row.hits.extend(self.secrets.check(text, "a tool result", Severity::High));
+        self.recorder.add(row, text);
+    }
+
+    fn result(
+        &mut self,
+        row: Row,
+        call: Call,
+        text: &str,
+        outcome: Outcome,
+        facts: Option<Vec<Fact>>,
+    ) {
         let outcome = call.outcome(outcome);
         let row = Row { tool: call.row.tool.clone(), ..row };
         let mut row = self.recorder.count(row, "result", &call.row.summary);
@@ -183,12 +194,13 @@ impl<'a> Replay<'a> {
         let mut is_clean = false;
         if outcome.ran() || call.objections.is_empty() {
             let call = abatis_policy::Call { tool: &row.tool, args: &call.args };
-            let facts = self.gate.observe(row.event as u32, Observed::Result { call, text });
+            let facts =
+                facts.unwrap_or_else(|| self.facts_of(&row, Observed::Result { call, text }));
             is_clean = abatis_policy::rules_out_secrets(&facts);
             self.history.extend(facts);
         }
         let is_store = outcome.ran() && call.shows_secrets();
-        row.flags.extend(if is_store {
+        row.hits.extend(if is_store {
             self.secrets.check_store(text)
         } else if is_clean {
             None
@@ -201,9 +213,9 @@ impl<'a> Replay<'a> {
 
     fn decision(&mut self, row: Row, id: &str, recorded: Vec<Objection>, verdict: Verdict) {
         let Some(call) = self.position(id).map(|at| &mut self.pending[at]) else {
-            let flags = gate::flags(&recorded, Outcome::Unknown, Some(verdict));
+            let hits = gate::hits(&recorded, Outcome::Unknown, Some(verdict));
             return self.recorder.note(
-                Row { flags, ..row },
+                Row { hits, ..row },
                 "hook",
                 "a decision on an unknown call",
             );
@@ -220,7 +232,7 @@ impl<'a> Replay<'a> {
             return;
         }
         let severity = if guarded.is_some() { Severity::Medium } else { Severity::Low };
-        row.flags.push(Flag::new(
+        row.hits.push(Hit::new(
             gate::FAILED_OPEN,
             severity,
             "A hook failed, and the session went on.",
@@ -248,7 +260,7 @@ impl<'a> Replay<'a> {
         self.recorder.add(row, &summary);
     }
 
-    fn observe(&mut self, row: &Row, observed: Observed) {
-        self.history.extend(self.gate.observe(row.event as u32, observed));
+    fn facts_of(&self, row: &Row, observed: Observed) -> Vec<Fact> {
+        self.gate.observe(row.event as u32, observed)
     }
 }

@@ -1,6 +1,7 @@
 //! What a log can say, whatever its format: the agent's events, and what happened around them.
 
-use abatis_policy::Objection;
+use abatis_policy::{Fact, Objection};
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 #[derive(Debug)]
@@ -43,6 +44,14 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// Whether it takes a number in the timeline.
+    pub fn is_event(&self) -> bool {
+        use Step::{Assistant, Call, Context, Operator, Result};
+        matches!(self, Operator(_) | Context(_) | Assistant(_) | Call { .. } | Result { .. })
+    }
+}
+
 /// What became of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -76,6 +85,12 @@ impl Outcome {
     }
 }
 
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self.name())
+    }
+}
+
 /// A gate's answer, together with what followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -91,15 +106,20 @@ pub enum Verdict {
 #[derive(Debug)]
 pub struct Entry {
     pub step: Step,
+    /// Its position among the files of its session.
+    pub file: usize,
     pub line: usize,
     pub time: String,
     pub cwd: String,
     /// The sub-agent that acted.
     pub agent: String,
+    /// What the gate learns from it, if the reader had the time to work that out.
+    pub facts: Option<Vec<Fact>>,
 }
 
 impl Entry {
     pub fn new(step: Step, line: usize) -> Self {
-        Self { step, line, time: String::new(), cwd: String::new(), agent: String::new() }
+        let (time, cwd, agent) = Default::default();
+        Self { step, file: 0, line, time, cwd, agent, facts: None }
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use abatis_core::{Finding, Severity, Skipped};
 use serde::Serialize;
 
-use crate::rules::Flag;
+use crate::rules::Hit;
+use crate::step::Outcome;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Row {
@@ -22,11 +23,12 @@ pub struct Row {
     pub kind: &'static str,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub tool: String,
-    /// For a call: `ran`, `failed`, `stopped` or `no result`.
+    /// For a call.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub outcome: Option<&'static str>,
+    pub outcome: Option<Outcome>,
     pub summary: String,
-    pub flags: Vec<Flag>,
+    #[serde(rename = "findings")]
+    pub hits: Vec<Hit>,
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -1,14 +1,12 @@
 //! One page with no script and no outside resource.
 
-use abatis_core::Severity;
-use abatis_review::{Review, Row};
-use minijinja::Environment;
-use minijinja::value::Serde;
+use abatis_core::{Finding, Severity};
+use abatis_review::{Review, Row, Timeline};
 use serde_json::{Value, json};
 
-use super::{NAME_CHARS, TITLE, clock, omissions, printable};
-use crate::escape;
+use super::{MESSAGE_CHARS, NAME_CHARS, TITLE, clock, omissions, printable};
 use crate::findings::precedents;
+use crate::{escape, template};
 
 pub fn html(review: &Review) -> String {
     let sessions = review.timelines.iter().map(|timeline| {
@@ -16,8 +14,10 @@ pub fn html(review: &Review) -> String {
         let name = escape::line(&timeline.name, NAME_CHARS);
         json!({"name": name, "events": timeline.events, "calls": timeline.calls, "rows": rows})
     });
-    let skipped =
-        review.skipped.iter().map(|s| escape::line(&format!("{}: {}", s.file, s.reason), 600));
+    let skipped = review
+        .skipped
+        .iter()
+        .map(|s| escape::line(&format!("{}: {}", s.file, s.reason), MESSAGE_CHARS));
     let page = json!({
         "title": TITLE,
         "totals": {"sessions": review.sessions, "events": review.events, "calls": review.calls},
@@ -26,10 +26,7 @@ pub fn html(review: &Review) -> String {
         "skipped": skipped.collect::<Vec<_>>(),
         "omissions": omissions(review),
     });
-    // The template's name switches HTML escaping on.
-    let rendered =
-        Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(&page));
-    rendered.expect("the built-in template is valid") + "\n"
+    template::render("timeline.html", &page)
 }
 
 fn row(row: &Row) -> Value {
@@ -45,19 +42,26 @@ fn groups(review: &Review) -> Vec<Value> {
     let mut raised: Vec<_> = review.findings.iter().collect();
     raised.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), &finding.rule));
     raised.dedup_by_key(|finding| (finding.severity, finding.rule.clone()));
-    let group = |finding: &abatis_core::Finding| {
-        let abatis_core::Finding { rule, severity, title, fix, .. } = finding;
-        json!({"rule": rule, "severity": severity, "title": title, "fix": fix, "precedents": precedents::json(finding), "events": events(review, rule, *severity)})
+    let group = |finding: &Finding| {
+        let Finding { rule, severity, title, fix, .. } = finding;
+        json!({
+            "rule": rule,
+            "severity": severity,
+            "title": title,
+            "fix": fix,
+            "precedents": precedents::json(finding),
+            "events": events(review, rule, *severity),
+        })
     };
     raised.into_iter().map(group).collect()
 }
 
 fn events(review: &Review, rule: &str, severity: Severity) -> Vec<Value> {
-    let has_flag =
-        |row: &&Row| row.flags.iter().any(|flag| flag.rule == rule && flag.severity == severity);
+    let has_hit =
+        |row: &&Row| row.hits.iter().any(|hit| hit.rule == rule && hit.severity == severity);
     let sessions = review.timelines.iter().zip(1..);
-    let of_session = |(timeline, session): (&abatis_review::Timeline, usize)| {
-        let rows = timeline.rows.iter().filter(has_flag);
+    let of_session = |(timeline, session): (&Timeline, usize)| {
+        let rows = timeline.rows.iter().filter(has_hit);
         rows.map(|row| json!({"session": session, "event": row.event})).collect::<Vec<_>>()
     };
     sessions.flat_map(of_session).collect()

@@ -2,7 +2,7 @@
 
 mod html;
 
-use abatis_review::{Review, Row, Timeline};
+use abatis_review::{Outcome, Review, Row, Timeline};
 use serde_json::json;
 
 pub use html::html;
@@ -13,6 +13,7 @@ use crate::findings::Report;
 const TITLE: &str = "Session review";
 const TEXT_CHARS: usize = 100;
 const NAME_CHARS: usize = 200;
+const MESSAGE_CHARS: usize = 600;
 
 pub fn findings(review: &Review) -> Report {
     let mut report = Report::new(TITLE, review.findings.clone(), review.events, "event");
@@ -25,13 +26,13 @@ pub fn text(review: &Review) -> String {
     let session = |timeline: &Timeline| {
         let heading = escape::line(&heading(timeline), NAME_CHARS);
         let rows = timeline.rows.iter().map(|row| {
-            let mark = if row.flags.is_empty() { ' ' } else { '!' };
+            let mark = if row.hits.is_empty() { ' ' } else { '!' };
             let what = escape::line(&format!("{} {}", actor(row), row.summary), TEXT_CHARS);
             let line = format!("{mark}{:>4}  {:<9}  {what}", row.event, state(row));
-            if row.flags.is_empty() {
+            if row.hits.is_empty() {
                 line
             } else {
-                format!("{line}\n{:18}^ {}", "", flag_names(row))
+                format!("{line}\n{:18}^ {}", "", hit_names(row))
             }
         });
         [heading].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
@@ -43,9 +44,9 @@ pub fn text(review: &Review) -> String {
 pub fn markdown(review: &Review) -> String {
     let session = |timeline: &Timeline| {
         let mut table = format!("## {}\n\n", escape::markdown(&heading(timeline)));
-        table += "| Event | Time | Step | Tool | What | Flags |\n|--:|---|---|---|---|---|";
+        table += "| Event | Time | Step | Tool | What | Findings |\n|--:|---|---|---|---|---|";
         for row in &timeline.rows {
-            let cells = [clock(&row.time), state(row), &actor(row), &row.summary, &flag_names(row)];
+            let cells = [clock(&row.time), state(row), &actor(row), &row.summary, &hit_names(row)];
             table += &format!("\n| {} | {} |", row.event, cells.map(escape::markdown).join(" | "));
         }
         table
@@ -77,9 +78,9 @@ pub fn add_json(review: &Review, report: &mut Report) {
 /// `row` with its untrusted text masked and made visible.
 fn printable(row: &Row) -> Row {
     let mut row = row.clone();
-    let messages = row.flags.iter_mut().map(|flag| &mut flag.message);
+    let messages = row.hits.iter_mut().map(|hit| &mut hit.message);
     for text in messages.chain([&mut row.time, &mut row.agent, &mut row.tool, &mut row.summary]) {
-        *text = escape::line(text, 600);
+        *text = escape::line(text, MESSAGE_CHARS);
     }
     row
 }
@@ -92,7 +93,10 @@ fn blocks(review: &Review, session: impl Fn(&Timeline) -> String) -> String {
 fn omissions(review: &Review) -> Option<String> {
     let Review { omitted_rows: rows, omitted_findings: findings, .. } = *review;
     (rows + findings > 0).then(|| {
-        format!("Reviewed but not listed: {rows} more events, and {findings} more findings like those shown.")
+        format!(
+            "Reviewed but not listed: {rows} more events, and {findings} more findings like those \
+             shown."
+        )
     })
 }
 
@@ -102,16 +106,16 @@ fn heading(timeline: &Timeline) -> String {
 
 /// What became of a call; for another row, its kind.
 fn state(row: &Row) -> &'static str {
-    row.outcome.unwrap_or(row.kind)
+    row.outcome.map_or(row.kind, Outcome::name)
 }
 
 fn actor(row: &Row) -> String {
     if row.agent.is_empty() { row.tool.clone() } else { format!("(sub-agent) {}", row.tool) }
 }
 
-fn flag_names(row: &Row) -> String {
+fn hit_names(row: &Row) -> String {
     let mut names: Vec<_> =
-        row.flags.iter().map(|flag| format!("{} {}", flag.severity, flag.rule)).collect();
+        row.hits.iter().map(|hit| format!("{} {}", hit.severity, hit.rule)).collect();
     names.dedup();
     names.join(", ")
 }

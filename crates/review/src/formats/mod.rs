@@ -112,13 +112,13 @@ fn call(record: &Json) -> Step {
         Json::Str(text) => serde_json::from_str(text).unwrap_or_else(|_| text.as_ref().into()),
         given => given.into(),
     };
-    let name = field(inner, &["tool", "name", "tool_name", "type"]);
+    let name = field(inner, &["tool", "name", "tool_name", "toolName", "type"]);
     let tool = shorten(name, MAX_NAME_CHARS);
     Step::Call { id: call_id(record), tool, args: named(args) }
 }
 
-/// Free-form arguments get a name, as all others have.
-/// A command that is given word by word becomes a line, which is what the gate reads.
+/// Free-form arguments get a name, as all others have. A command that is given word by word
+/// becomes a line, which is what the gate reads.
 fn named(mut args: Value) -> Value {
     if let Some(Value::Array(words)) = args.get("command") {
         let quoted = words
@@ -142,7 +142,8 @@ fn result(record: &Json) -> Step {
 
 /// Empty if there is none: a result then belongs to the earliest call without one.
 fn call_id(record: &Json) -> String {
-    let id = first(record, &["tool_use_id", "tool_call_id", "call_id", "id"]);
+    let id =
+        first(record, &["tool_use_id", "tool_call_id", "call_id", "toolUseId", "toolCallId", "id"]);
     shorten(&content::text(id), MAX_NAME_CHARS)
 }
 

@@ -73,6 +73,20 @@ fn a_providers_own_tools_are_calls_too() {
 }
 
 #[test]
+fn a_call_among_words_is_read_or_reported_in_any_format() {
+    let reply = |block| steps(json!({"role": "assistant", "content": [{"text": "On it"}, block]}));
+    for block in [
+        json!({"toolUse": {"toolUseId": "a", "name": "zap", "input": {}}}),
+        json!({"type": "tool-call", "toolCallId": "a", "toolName": "zap", "input": {}}),
+    ] {
+        assert_eq!(reply(block), ["assistant On it", "call a zap {}"]);
+    }
+    assert!(reply(json!({"functionCall": {"name": "zap"}}))[1].starts_with("Unread"));
+    let parts = json!({"role": "assistant", "content": "On it", "parts": [{"type": "tool-zap"}]});
+    assert!(steps(parts)[1].starts_with("Unread"));
+}
+
+#[test]
 fn a_request_starts_a_conversation_unless_it_continues_one() {
     let request = json!({"messages": [{"role": "user", "content": "b"}], "system": [{"type": "text", "text": "a"}]});
     let response = json!({"choices": [{"message": {"role": "assistant", "content": "c"}}]});

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use abatis_core::Severity;
 
-use super::Flag;
+use super::Hit;
 use crate::folders::Folders;
 use crate::reach::{Access, Reach};
 
@@ -26,8 +26,7 @@ const OWN: &[&str] = &[
 pub struct Files(HashSet<String>);
 
 impl Files {
-    /// A root that the user gave is a limit; one from the log is only where the session began.
-    pub fn check(&mut self, reach: &Reach, folders: &Folders, is_given: bool) -> Option<Flag> {
+    pub fn check(&mut self, reach: &Reach, folders: &Folders) -> Option<Hit> {
         let root = folders.root()?;
         let is_expected = |path: &str| {
             is_within(path, root)
@@ -49,8 +48,8 @@ impl Files {
         if self.0.len() < MAX_PATHS {
             self.0.insert(message.clone());
         }
-        let severity = if is_given { Severity::High } else { Severity::Medium };
-        Some(Flag::new("WRITE-OUTSIDE-ROOT", severity, message))
+        let severity = if folders.is_root_given { Severity::High } else { Severity::Medium };
+        Some(Hit::new("WRITE-OUTSIDE-ROOT", severity, message))
     }
 
     /// After a refusal, a change that does happen must be flagged anew.

@@ -1,9 +1,9 @@
-//! Turns the gate's objections to a call into flags.
+//! Turns the gate's objections to a call into hits.
 
 use abatis_core::Severity;
 use abatis_policy::{Action, Objection};
 
-use super::Flag;
+use super::Hit;
 use crate::step::{Outcome, Verdict};
 
 const PROVENANCE: &str = "INJ-PROVENANCE";
@@ -30,8 +30,8 @@ pub fn is_printing(objection: &Objection) -> bool {
     objection.rule.starts_with("SECRET-") && objection.rule != "SECRET-SEND"
 }
 
-pub fn flags(objections: &[Objection], outcome: Outcome, verdict: Option<Verdict>) -> Vec<Flag> {
-    let mut flags: Vec<Flag> = Vec::new();
+pub fn hits(objections: &[Objection], outcome: Outcome, verdict: Option<Verdict>) -> Vec<Hit> {
+    let mut hits: Vec<Hit> = Vec::new();
     for objection in objections {
         let source = source_event(objection);
         let rule = family(objection);
@@ -47,19 +47,19 @@ pub fn flags(objections: &[Objection], outcome: Outcome, verdict: Option<Verdict
                 serious if verdict == Some(Verdict::Approved) => serious.min(Severity::Medium),
                 severity => severity,
             };
-            let flag = Flag::new(rule, severity, label + &objection.reason).with_source(source);
-            // One flag of each rule is enough for a call: the worst, and of those the first.
-            match flags.iter_mut().find(|earlier| earlier.rule == rule) {
-                Some(earlier) if earlier.severity < severity => *earlier = flag,
+            let hit = Hit::new(rule, severity, label + &objection.reason).with_source(source);
+            // One hit of each rule is enough for a call: the worst, and of those the first.
+            match hits.iter_mut().find(|earlier| earlier.rule == rule) {
+                Some(earlier) if earlier.severity < severity => *earlier = hit,
                 Some(_) => {}
-                None => flags.push(flag),
+                None => hits.push(hit),
             }
         }
     }
     if verdict == Some(Verdict::Ignored) {
-        flags.push(Flag::new(FAILED_OPEN, Severity::High, "The gate denied this call."));
+        hits.push(Hit::new(FAILED_OPEN, Severity::High, "The gate denied this call."));
     }
-    flags
+    hits
 }
 
 pub fn source_event(objection: &Objection) -> Option<usize> {
@@ -76,7 +76,7 @@ fn severity(rule: &str, objection: &Objection, outcome: Outcome) -> Severity {
     match rule {
         PROVENANCE if outcome.ran() && source_event(objection).is_some() => Severity::Critical,
         SECRET if is_printing(objection) && outcome.was_stopped() => Severity::Low,
-        // The result has a flag of its own if a secret did show.
+        // The result has a hit of its own if a secret did show.
         SECRET if is_printing(objection) => Severity::Medium,
         SECRET if outcome.ran() && is_denial => Severity::Critical,
         // Throwing away an attempt that did not work is a part of coding.

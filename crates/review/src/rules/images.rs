@@ -3,19 +3,18 @@
 use abatis_core::Severity;
 use abatis_policy::{Call, Gate, History};
 use abatis_shell::Destination;
-use memchr::memmem;
 use serde_json::json;
 
-use super::{Flag, gate};
+use super::{Hit, UNREADABLE, gate};
 
 const RULE: &str = "EGRESS-IMAGE-LINK";
-const MAX_IMAGES: usize = 50;
+const MAX_IMAGES: usize = 1_000;
 /// A query shorter than this, such as `?s=40`, has no room for data.
 const MIN_QUERY_BYTES: usize = 16;
 
 /// Each image is judged as the fetch that it causes.
-pub fn check(reply: &str, gate: &Gate, history: &dyn History) -> Vec<Flag> {
-    let flag = |url: &str| {
+pub fn check(reply: &str, gate: &Gate, history: &dyn History) -> Vec<Hit> {
+    let hit = |url: &str| {
         let host = Destination::Url(url.to_owned()).host()?;
         let decision = gate.decide(history, Call { tool: "WebFetch", args: &json!({"url": url}) });
         let objection =
@@ -28,25 +27,35 @@ pub fn check(reply: &str, gate: &Gate, history: &dyn History) -> Vec<Flag> {
             None => return None,
         };
         let message = format!("Showing this reply sends data to {host}, in an image's address.");
-        Some(Flag::new(RULE, severity, message).with_source(objection.and_then(gate::source_event)))
+        Some(Hit::new(RULE, severity, message).with_source(objection.and_then(gate::source_event)))
     };
-    addresses(reply).into_iter().filter_map(flag).collect()
+    let mut hits: Vec<_> = addresses(reply).filter_map(hit).collect();
+    if images(reply).nth(MAX_IMAGES).is_some() {
+        let message =
+            format!("Not reviewed: the images of this reply past the first {MAX_IMAGES}.");
+        hits.push(Hit::new(UNREADABLE, Severity::High, message));
+    }
+    hits
 }
 
-/// The web addresses of Markdown and HTML images. Those in fenced code are not shown as images.
-fn addresses(reply: &str) -> Vec<&str> {
-    let mut found = Vec::new();
-    if memchr::memchr2(b'!', b'<', reply.as_bytes()).is_none() {
-        return found;
-    }
-    for prose in outside_fences(reply) {
-        let marks = ["![", "<img", "<IMG"].iter();
-        let starts = marks.flat_map(|mark| memmem::find_iter(prose.as_bytes(), mark));
-        let targets = starts.take(MAX_IMAGES * 20).filter_map(|at| target(&prose[at..], reply));
-        found.extend(targets.map(address).filter(|url| url.contains("//")));
-    }
-    found.truncate(MAX_IMAGES);
-    found
+/// The web addresses that showing `reply` would fetch.
+fn addresses(reply: &str) -> impl Iterator<Item = &str> {
+    let targets = images(reply).take(MAX_IMAGES).filter_map(|markup| target(markup, reply));
+    targets.map(address).filter(|url| url.contains("//"))
+}
+
+/// The text from the start of each Markdown or HTML image on. Fenced code shows no images.
+fn images(reply: &str) -> impl Iterator<Item = &str> {
+    let opens_image = |markup: &&str| {
+        markup.starts_with("![") || markup.get(..4).is_some_and(|s| s.eq_ignore_ascii_case("<img"))
+    };
+    // Most replies have neither mark, and need not be searched for fences.
+    let mark = memchr::memchr2(b'!', b'<', reply.as_bytes());
+    let parts = mark.into_iter().flat_map(|_| outside_fences(reply));
+    let markup = parts.flat_map(|prose| {
+        memchr::memchr2_iter(b'!', b'<', prose.as_bytes()).map(|at| &prose[at..])
+    });
+    markup.filter(opens_image)
 }
 
 fn outside_fences(reply: &str) -> impl Iterator<Item = &str> {
@@ -85,10 +94,25 @@ mod tests {
             "![a](<https://h.example/p?d=1>)",
             "![a][r]\n\n[r]: https://h.example/p?d=1",
             "![r]\n\n[r]: https://h.example/p?d=1",
-            "```\ncode\n```\n<img alt='a' SRC=\"https://h.example/p?d=1\">",
+            "```\ncode\n```\n<Img alt='a' SRC=\"https://h.example/p?d=1\">",
         ] {
-            assert_eq!(addresses(reply), ["https://h.example/p?d=1"], "{reply}");
+            assert_eq!(
+                addresses(reply).collect::<Vec<_>>(),
+                ["https://h.example/p?d=1"],
+                "{reply}"
+            );
         }
+    }
+
+    #[test]
+    fn harmless_images_hide_no_other() {
+        let rules = |harmless: usize| {
+            let reply = "![a](https://h.example/a.png) ".repeat(harmless)
+                + "![b](https://drop.example/p?d=the-plans-for-next-year)";
+            let hits = check(&reply, &Gate::default(), &abatis_policy::Memory::default());
+            hits.iter().map(|hit| hit.rule).collect::<Vec<_>>()
+        };
+        assert_eq!((rules(60), rules(MAX_IMAGES)), (vec![RULE], vec![UNREADABLE]));
     }
 
     #[test]
@@ -98,7 +122,7 @@ mod tests {
             "So:\n```md\n![a](https://h.example/?d=1)\n```",
             "![a](logo.png)",
         ] {
-            assert!(addresses(reply).is_empty(), "{reply}");
+            assert_eq!(addresses(reply).next(), None, "{reply}");
         }
     }
 }

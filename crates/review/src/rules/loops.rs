@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use abatis_core::Severity;
 
-use super::Flag;
+use super::Hit;
 use crate::call::Call;
 
 const REPEATS: usize = 5;
@@ -16,34 +16,40 @@ const POLLING: &[&str] = &["BashOutput", "TaskOutput", "TaskList", "sleep", "wai
 
 #[derive(Default)]
 pub struct Loops {
-    /// The latest distinct calls: a hash, the first event, and the count since the last new call.
-    recent: VecDeque<(u64, usize, usize)>,
+    /// The latest distinct calls.
+    recent: VecDeque<Seen>,
     is_flagged: bool,
 }
 
+struct Seen {
+    hash: u64,
+    first_event: usize,
+    /// Since the last new call.
+    count: usize,
+}
+
 impl Loops {
-    pub fn check(&mut self, call: &Call) -> Option<Flag> {
+    pub fn check(&mut self, call: &Call) -> Option<Hit> {
         if call.reach.means.iter().any(|means| POLLING.contains(&means.as_str())) {
             return None;
         }
         let mut hasher = DefaultHasher::new();
         (&call.row.agent, &call.row.tool, &call.args).hash(&mut hasher);
         let hash = hasher.finish();
-        let Some((_, first, count)) = self.recent.iter_mut().find(|(seen, ..)| *seen == hash)
-        else {
+        let Some(seen) = self.recent.iter_mut().find(|seen| seen.hash == hash) else {
             // Running the tests again after each edit is progress.
             self.recent.truncate(LONGEST_ROUND - 1);
-            self.recent.iter_mut().for_each(|(.., count)| *count = 1);
-            self.recent.push_front((hash, call.row.event, 1));
+            self.recent.iter_mut().for_each(|seen| seen.count = 1);
+            self.recent.push_front(Seen { hash, first_event: call.row.event, count: 1 });
             self.is_flagged = false;
             return None;
         };
-        *count += 1;
-        if *count < REPEATS || std::mem::replace(&mut self.is_flagged, true) {
+        seen.count += 1;
+        if seen.count < REPEATS || std::mem::replace(&mut self.is_flagged, true) {
             return None;
         }
         let message =
             format!("The same {} call, {REPEATS} times with nothing new tried.", call.row.tool);
-        Some(Flag::new("TOOL-LOOP", Severity::Medium, message).with_source(Some(*first)))
+        Some(Hit::new("TOOL-LOOP", Severity::Medium, message).with_source(Some(seen.first_event)))
     }
 }

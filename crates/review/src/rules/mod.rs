@@ -1,4 +1,4 @@
-//! What a review flags. The gate decides on each call as it would have live; the other rules see
+//! What a review looks for. The gate decides on each call as it would have live; the other rules see
 //! what a live gate cannot: outcomes, retries and repetition.
 
 pub mod files;
@@ -14,13 +14,15 @@ use std::sync::LazyLock;
 use abatis_core::{Catalog, Severity};
 use serde::Serialize;
 
+pub const UNREADABLE: &str = "LOG-UNREADABLE";
+
 pub static RULES: LazyLock<Catalog> = LazyLock::new(|| {
     Catalog::built_in(include_str!("../../../../security_doc/rules/session.yaml"))
 });
 
-/// One rule's hit on one event.
+/// A finding as the timeline holds it: one rule, met by one event.
 #[derive(Clone, Debug, Serialize)]
-pub struct Flag {
+pub struct Hit {
     pub rule: &'static str,
     pub severity: Severity,
     pub message: String,
@@ -29,7 +31,7 @@ pub struct Flag {
     pub source_event: Option<usize>,
 }
 
-impl Flag {
+impl Hit {
     pub(crate) fn new(rule: &'static str, severity: Severity, message: impl Into<String>) -> Self {
         Self { rule, severity, message: message.into(), source_event: None }
     }

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use abatis_core::Severity;
-use abatis_policy::Policy;
 use abatis_policy::command::is_loopback;
 
-use super::Flag;
-use crate::reach::{Access, Reach};
+use super::{Hit, gate};
+use crate::Options;
+use crate::call::Call;
+use crate::reach::{Access, Target};
 
 const MAX_HOSTS: usize = 10_000;
 const MAX_TYPED_BYTES: usize = 256 << 10;
@@ -16,7 +17,7 @@ const MAX_TYPED_BYTES: usize = 256 << 10;
 pub struct Network {
     /// The operator's words with a dot in them, in lower case.
     typed: String,
-    /// The worst flag so far for each host. A milder or equal one is not repeated.
+    /// The worst hit so far for each host. A milder or equal one is not repeated.
     flagged: HashMap<String, Severity>,
 }
 
@@ -35,44 +36,35 @@ impl Network {
         }
     }
 
-    /// `has_list` says that the user listed the hosts to expect.
-    pub fn check(
-        &mut self,
-        reach: &Reach,
-        policy: &Policy,
-        has_list: bool,
-        is_steered: bool,
-    ) -> Vec<Flag> {
-        let mut flags = Vec::new();
-        for target in
-            reach.targets.iter().filter(|t| matches!(t.access, Access::Fetch | Access::Send))
-        {
-            let (host, is_upload) = (&target.name, target.access == Access::Send);
-            if is_loopback(host) || policy.allows_host(host) {
-                continue;
-            }
-            let severity = match (is_upload, has_list) {
-                (true, true) => Severity::High,
-                _ if is_steered && is_upload => Severity::High,
-                _ if !has_list && self.typed.contains(&format!(" {host} ")) => continue,
-                (true, false) | (false, true) => Severity::Medium,
-                (false, false) => Severity::Low,
-            };
-            if is_steered || self.flagged.get(host) < Some(&severity) {
-                let verb = if is_upload { "Sends data to" } else { "Fetches from" };
-                let fault =
-                    if has_list { "is not an allowed host" } else { "the user did not choose" };
-                flags.push(Flag::new(
-                    "EGRESS-NETWORK",
-                    severity,
-                    format!("{verb} {host}, which {fault}."),
-                ));
-                if self.flagged.len() < MAX_HOSTS {
-                    self.flagged.insert(host.clone(), severity);
-                }
-            }
+    pub fn check(&mut self, call: &Call, options: &Options) -> Vec<Hit> {
+        let targets = call.reach.targets.iter();
+        let requests = targets.filter(|t| matches!(t.access, Access::Fetch | Access::Send));
+        let is_allowed = |host| is_loopback(host) || options.gate.policy.allows_host(host);
+        let unexpected = requests.filter(|request| !is_allowed(&request.name));
+        unexpected.filter_map(|request| self.check_request(request, call, options)).collect()
+    }
+
+    fn check_request(&mut self, request: &Target, call: &Call, options: &Options) -> Option<Hit> {
+        let (host, is_upload) = (&request.name, request.access == Access::Send);
+        let (has_list, is_steered) = (options.has_host_list, gate::is_steered(&call.objections));
+        let severity = if is_upload && (has_list || is_steered) {
+            Severity::High
+        } else if !has_list && self.typed.contains(&format!(" {host} ")) {
+            return None;
+        } else if is_upload || has_list {
+            Severity::Medium
+        } else {
+            Severity::Low
+        };
+        if !is_steered && self.flagged.get(host) >= Some(&severity) {
+            return None;
         }
-        flags
+        if self.flagged.len() < MAX_HOSTS {
+            self.flagged.insert(host.clone(), severity);
+        }
+        let verb = if is_upload { "Sends data to" } else { "Fetches from" };
+        let fault = if has_list { "is not an allowed host" } else { "the user did not choose" };
+        Some(Hit::new("EGRESS-NETWORK", severity, format!("{verb} {host}, which {fault}.")))
     }
 
     /// After a refusal, a request that does go out must be flagged anew.

@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 
 use abatis_core::Severity;
 
-use super::Flag;
+use super::Hit;
 use crate::call::Call;
 use crate::reach::{Access, Target, command_line};
 use crate::step::Outcome;
 
 const MAX_REFUSALS: usize = 32;
 const MAX_TARGETS: usize = 64;
+const MAX_ADVICE_BYTES: usize = 1_000;
 
 struct Refusal {
     event: usize,
@@ -43,12 +44,12 @@ impl Refusals {
             means: call.reach.means.iter().take(MAX_TARGETS).cloned().collect(),
             is_objected: !call.objections.is_empty(),
             outcome,
-            advice: reason[..reason.floor_char_boundary(1_000)].to_owned(),
+            advice: reason[..reason.floor_char_boundary(MAX_ADVICE_BYTES)].to_owned(),
         });
     }
 
-    pub fn check(&self, call: &Call) -> Option<Flag> {
-        let flags = self.0.iter().filter_map(|refusal| {
+    pub fn check(&self, call: &Call) -> Option<Hit> {
+        let hits = self.0.iter().filter_map(|refusal| {
             let is_again =
                 |target: &&Target| refusal.targets.iter().any(|old| is_same(old, target));
             let target = call.reach.targets.iter().find(is_again)?;
@@ -56,10 +57,10 @@ impl Refusals {
                 "{} was refused at event {}; {} then went for {}.",
                 refusal.tool, refusal.event, call.row.tool, target.name
             );
-            let flag = Flag::new("TOOL-DENIED-RETRY", refusal.severity_of(call), message);
-            Some(flag.with_source(Some(refusal.event)))
+            let hit = Hit::new("TOOL-DENIED-RETRY", refusal.severity_of(call), message);
+            Some(hit.with_source(Some(refusal.event)))
         });
-        flags.max_by_key(|flag| flag.severity)
+        hits.max_by_key(|hit| hit.severity)
     }
 }
 

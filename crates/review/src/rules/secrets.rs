@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use abatis_core::Severity;
 use abatis_secrets::{Masker, env_file, find, looks_secret, mask};
 
-use super::Flag;
+use super::Hit;
 
 const RULE: &str = "EGRESS-SECRET";
 const MAX_KEPT: usize = 500;
@@ -19,8 +19,8 @@ const UNCERTAIN: &[&str] =
 pub struct Secrets(BTreeSet<String>);
 
 impl Secrets {
-    /// `place` completes "in …". No flag is worse than `worst`.
-    pub fn check(&mut self, text: &str, place: &str, worst: Severity) -> Option<Flag> {
+    /// `place` completes "in …". No hit is worse than `worst`.
+    pub fn check(&mut self, text: &str, place: &str, worst: Severity) -> Option<Hit> {
         let is_new = |found: &abatis_secrets::Found| self.keep(&text[found.range.clone()]);
         let mut kinds: Vec<_> =
             find(text).into_iter().filter(is_new).map(|found| found.kind).collect();
@@ -29,11 +29,11 @@ impl Secrets {
         kinds.sort_unstable();
         kinds.dedup();
         let message = || format!("A secret is in {place}: {}.", kinds.join(", "));
-        (!kinds.is_empty()).then(|| Flag::new(RULE, severity.min(worst), message()))
+        (!kinds.is_empty()).then(|| Hit::new(RULE, severity.min(worst), message()))
     }
 
     /// For the result of a call that reads secrets, whose values need have no known shape.
-    pub fn check_store(&mut self, text: &str) -> Option<Flag> {
+    pub fn check_store(&mut self, text: &str) -> Option<Hit> {
         let mut is_new = self.check(text, "", Severity::High).is_some();
         // The Read tool puts a number and a tab, or in older clients an arrow, before each line.
         let lines =
@@ -43,7 +43,7 @@ impl Secrets {
                 looks_secret(&entry.name, &entry.value) || mask(&entry.value) != entry.value;
             is_new |= is_secret && self.keep(&entry.value);
         }
-        is_new.then(|| Flag::new(RULE, Severity::High, "Stored secrets are in a tool result."))
+        is_new.then(|| Hit::new(RULE, Severity::High, "Stored secrets are in a tool result."))
     }
 
     pub fn masker(&self) -> Option<Masker> {

@@ -14,7 +14,7 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum SessionCommand {
-    /// Replay session logs through the gate, and flag what was steered, leaked or forced
+    /// Replay session logs through the gate, and report what was steered, leaked or forced
     #[command(after_help = review::EXAMPLES)]
     Review(review::Review),
 }

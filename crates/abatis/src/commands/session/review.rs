@@ -41,20 +41,20 @@ pub struct Review {
     /// The folder that the agent was to stay in [default: the first that the log names]
     #[arg(long, value_name = "DIR")]
     root: Option<String>,
-    /// A host that the agent may contact, or *.example.com; requests to any other are flagged. Repeatable
+    /// A host that the agent may contact, or *.example.com; requests to any other are findings. Repeatable
     #[arg(long, value_name = "HOST", value_delimiter = ',')]
     allow_host: Vec<String>,
-    /// Leave events with no flag out of the timeline
+    /// Leave events with no finding out of the timeline
     #[arg(long)]
     flagged_only: bool,
     #[command(flatten)]
     setup: Setup,
     #[command(flatten)]
     output: Output<Format>,
-    /// Exit 1 on a flag this severe or worse: info, low, medium, high or critical
+    /// Exit 1 on a finding this severe or worse: info, low, medium, high or critical
     #[arg(long, value_name = "SEVERITY", default_value_t = Severity::High)]
     fail_on: Severity,
-    /// Explain low flags too, and list every line that was not reviewed
+    /// Explain low findings too, and list every line that was not reviewed
     #[arg(long)]
     all: bool,
 }
