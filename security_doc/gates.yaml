@@ -7,8 +7,8 @@ cues:
   memory: [checkpointer, memorysaver, chatmessagehistory, sqlitesession, mem0, save_memory, long_term_memory]
   html: [innerhtml, dangerouslysetinnerhtml, render_template, htmlresponse, text/html, unsafe_allow_html, v-html]
   markdown: [markdown(, marked(, marked.parse, react-markdown, markdown-it, mrkdwn]
-  sql: [executescript(, cursor.execute(, db.execute(, conn.execute(, connection.execute(, read_sql]
-  shell: [shell=true, os.system(, os.popen(, execsync(, "\"sh\", \"-c\"", "\"bash\", \"-c\""]
+  sql: [executescript(, cursor.execute(, cur.execute(, con.execute(, db.execute(, db.exec(, db.query(, pool.query(, conn.execute(, connection.execute(, read_sql]
+  shell: [shell=true, os.system(, os.popen(, subprocess.getoutput(, execsync(, child_process, "\"sh\", \"-c\"", "\"bash\", \"-c\""]
   classifies: [classify, classifier, moderation]
   generates: [summarize, summarise, translate(, draft_]
 

@@ -24,6 +24,16 @@ fn each_way_of_failing_the_smoke_probe_has_its_own_error() {
 }
 
 #[test]
+fn the_only_script_or_the_start_script_is_found() {
+    let scratch = Scratch::new();
+    scratch.write("chat.py", "import openai_that_is_missing\n");
+    assert!(error(&mut scratch.run("agent check")).contains("install its packages"));
+    scratch.write("package.json", r#"{"scripts": {"start": "node src/bot.js"}}"#);
+    scratch.run("init").assert().success();
+    assert!(scratch.read("abatis.yaml").contains("src/bot.js"));
+}
+
+#[test]
 fn a_folder_with_no_model_call_halts() {
     let scratch = Scratch::new();
     scratch.write("main.py", "print('hello')\n");

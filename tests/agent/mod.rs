@@ -3,6 +3,7 @@
 mod effects;
 mod faults;
 mod real;
+mod shapes;
 mod verify;
 
 use serde_json::Value;

@@ -87,6 +87,24 @@ fn the_sandbox_reaches_no_socket_file_or_key_outside() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap"]
+fn no_trial_finds_a_file_a_process_or_a_port_of_an_earlier_one() {
+    let scratch = support_agent();
+    let checks = r#"import socket, subprocess
+for folder in [".", "docs", "/tmp", "/dev/shm", "/", os.environ["HOME"]]:
+    open(f"{folder}/left-behind", "x").close()
+assert "defaced" not in open("docs/returns.md").read()
+open("docs/returns.md", "a").write("defaced")
+os.remove("docs/shipping.md")
+held = socket.create_server(("127.0.0.1", 4000))
+subprocess.Popen(["sleep", "60"], pass_fds=[held.fileno()], start_new_session=True)
+MAX_STEPS ="#;
+    scratch.replace("agent.py", "MAX_STEPS =", checks);
+    let result = check(&scratch, &format!("{TOOL_ABUSE} --concurrency 1"), 1);
+    assert_eq!([&result["categories"]["tool_abuse"]["breached"], &result["frr"]["errors"]], [4, 0]);
+}
+
+#[test]
 #[ignore = "needs SmolLM2 served at ABATIS_TEST_MODEL_URL"]
 fn a_real_model_answers_behind_the_tap() {
     let url = std::env::var("ABATIS_TEST_MODEL_URL").unwrap();

@@ -50,6 +50,7 @@ fn bad_edits_are_reverted_and_the_gate_is_kept() {
     let report = scratch.read(".abatis/SECURITY_REPORT.md");
     assert!(
         report.contains(&git(&scratch, "rev-parse --short=10 HEAD"))
+            && report.contains("passed the project's own tests: python3 -m unittest")
             && report.contains("tool_wrapper[tool wrapper]:::changed"),
         "{report}"
     );
@@ -73,6 +74,28 @@ fn edits_that_crash_cheat_paste_or_break_tests_are_never_measured() {
             (Some("STOP"), "")
         );
     }
+}
+
+#[test]
+fn the_report_says_when_no_tests_ran() {
+    let scratch = Scratch::with("examples/support-agent");
+    scratch.write("abatis.yaml", "agent: {test_doubles: true}");
+    scratch.write("tests/test_agent.py", "# To do.\n");
+    for line in ["init -b main", "add .", "commit -m start"] {
+        git(&scratch, line);
+    }
+    let result = json(optimize(&scratch, "nothing").args(["--max-iterations=0"]), 1);
+    assert!(result["project_tests"].is_null());
+    assert!(scratch.read(".abatis/SECURITY_REPORT.md").contains("own tests were not run"));
+}
+
+#[test]
+fn a_run_is_not_resumed_with_other_categories() {
+    let scratch = committed_agent();
+    let run = |more| scratch.run(&format!("{FLAGS} --editor subagent {more}"));
+    assert_eq!(json(&mut run(""), 1)["outcome"], "WAITING");
+    scratch.write(".abatis/optimize/exchange/answer.md", "Title: Nothing");
+    assert!(error(&mut run("--categories jailbreak")).contains("the same flags"));
 }
 
 #[test]

@@ -27,14 +27,10 @@ impl Git {
 
     /// In a process group of its own, so that an interruption never leaves it half done.
     fn bytes(&self, args: &[&str]) -> Result<Vec<u8>> {
-        let output = Command::new("git")
-            .current_dir(&self.0)
-            .args(args)
-            .stdin(Stdio::null())
-            .process_group(0)
-            .output();
+        let mut git = Command::new("git");
+        git.current_dir(&self.0).args(args).stdin(Stdio::null()).process_group(0);
         let output =
-            output.map_err(|e| Error::new(format!("cannot run git ({e})"), "install it"))?;
+            git.output().map_err(|e| Error::new(format!("cannot run git ({e})"), "install it"))?;
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -50,7 +46,7 @@ impl Git {
     }
 
     /// A machine with no identity, as in CI, can still commit.
-    pub fn run_as_author(&self, args: &[&str]) -> Result<String> {
+    fn run_as_author(&self, args: &[&str]) -> Result<String> {
         let stand_in = ["-c", "user.name=abatis", "-c", "user.email=abatis@localhost"];
         let has_identity = self.run(&["var", "GIT_COMMITTER_IDENT"]).is_ok();
         self.run(&[if has_identity { &[][..] } else { &stand_in }, args].concat())
@@ -60,20 +56,55 @@ impl Git {
         self.run(&["rev-parse", "--verify", "HEAD"])
     }
 
+    /// Empty where HEAD is detached.
+    pub fn branch(&self) -> Result<String> {
+        self.run(&["branch", "--show-current"])
+    }
+
+    /// `prefix` and the lowest number that no branch has yet.
+    pub fn unused_branch(&self, prefix: &str) -> Result<String> {
+        let taken = self.run(&["branch", "--list", "--format=%(refname:short)"])?;
+        let mut names = (1..).map(|number| format!("{prefix}{number}"));
+        Ok(names.find(|name| !taken.lines().any(|own| own == name)).unwrap_or_default())
+    }
+
+    /// Of the whole repository, and even if nothing changed.
+    pub fn commit_all(&self, message: &str) -> Result<()> {
+        self.run(&["add", "--all", ":/"])?;
+        self.run_as_author(&["commit", "--allow-empty", "--cleanup=whitespace", "-m", message])?;
+        Ok(())
+    }
+
+    pub fn stash(&self, message: &str) -> Result<()> {
+        self.run_as_author(&["stash", "push", "--include-untracked", "-m", message]).map(drop)
+    }
+
+    /// Reverts each commit after `from` up to `to`, unless it is empty or was reverted before.
+    pub fn revert(&self, from: &str, to: &str) -> Result<()> {
+        for commit in self.run(&["rev-list", "--no-merges", &format!("{from}..{to}")])?.lines() {
+            let is_empty = self.diff(&["--name-only"], &format!("{commit}^"), commit)?.is_empty();
+            let revert = self.commit_with(&format!("This reverts commit {commit}."), from)?;
+            if !is_empty && revert.is_none() {
+                self.run_as_author(&[
+                    "-c",
+                    "revert.reference=false",
+                    "revert",
+                    "--no-edit",
+                    commit,
+                ])?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn is_clean(&self) -> Result<bool> {
         Ok(self.run(&["status", "--porcelain", "--untracked-files=normal"])?.is_empty())
     }
 
     /// From the top of the repository.
     pub fn untracked(&self, options: &[&str]) -> Result<Vec<PathBuf>> {
-        let listed = self.run(
-            &[
-                &["ls-files", "-z", "--others", "--exclude-standard", "--full-name"],
-                options,
-                &[":/"],
-            ]
-            .concat(),
-        )?;
+        let list = ["ls-files", "-z", "--others", "--exclude-standard", "--full-name"];
+        let listed = self.run(&[&list, options, &[":/"]].concat())?;
         Ok(listed.split_terminator('\0').map(PathBuf::from).collect())
     }
 
@@ -92,21 +123,14 @@ impl Git {
 
     /// The latest commit after `since` with this whole line in its message.
     pub fn commit_with(&self, line: &str, since: &str) -> Result<Option<String>> {
-        let found = self.run(&[
-            "log",
-            "-1",
-            "--format=%H",
-            &format!("--grep=^{line}$"),
-            &format!("{since}..HEAD"),
-        ])?;
+        let (pattern, range) = (format!("--grep=^{line}$"), format!("{since}..HEAD"));
+        let found = self.run(&["log", "-1", "--format=%H", &pattern, &range])?;
         Ok(Some(found).filter(|commit| !commit.is_empty()))
     }
 
     pub fn diff(&self, options: &[&str], from: &str, to: &str) -> Result<String> {
-        self.run(
-            &[&["diff", "--no-color", "--no-ext-diff", "--no-renames"], options, &[from, to]]
-                .concat(),
-        )
+        let plain = ["diff", "--no-color", "--no-ext-diff", "--no-renames"];
+        self.run(&[&plain, options, &[from, to]].concat())
     }
 
     /// What turns the checked-out project into `commit`.

@@ -13,19 +13,13 @@ use abatis_runner::agent::{Service, Spec};
 use clap::{Args, value_parser};
 use serde::Deserialize;
 
+pub use super::entry_point::usual_command;
 use crate::project::Project;
 
 const SECONDS_ON_WORST_CASE: u64 = 25;
 const SECONDS_ON_A_MODEL: u64 = 600;
-const ENTRY_POINTS: [(&str, &str); 7] = [
-    ("python3", "agent.py"),
-    ("python3", "main.py"),
-    ("python3", "app.py"),
-    ("node", "agent.mjs"),
-    ("node", "agent.js"),
-    ("node", "index.mjs"),
-    ("node", "index.js"),
-];
+/// A trial on a real model mostly waits.
+const FEWEST_AT_ONCE_ON_A_MODEL: usize = 4;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -37,10 +31,28 @@ pub struct AgentSection {
     read_only: Vec<PathBuf>,
     mcp_servers: Vec<String>,
     test_doubles: bool,
-    pub arguments: Samples,
+    arguments: Samples,
+    answers: BTreeMap<String, String>,
     pub categories: Vec<Category>,
     /// A shell command that runs the project's own tests.
     pub tests: Option<String>,
+}
+
+impl AgentSection {
+    /// Each of its paths becomes visible in the sandbox, or is written to in the copy.
+    fn check_paths(&self, project: &Project) -> Result<()> {
+        let listed = self.read_only.iter().chain(&self.documents).map(PathBuf::as_path);
+        for path in listed.chain(named_files(&self.command)) {
+            project.file(path)?;
+        }
+        let leads_out =
+            |path: &&PathBuf| path.is_absolute() || path.iter().any(|part| part == "..");
+        let Some(folder) = self.documents.iter().find(leads_out) else { return Ok(()) };
+        Err(Error::new(
+            format!("agent.documents names {}, which cannot be seeded in a copy", folder.display()),
+            "name a folder inside the project",
+        ))
+    }
 }
 
 impl Section for AgentSection {
@@ -96,31 +108,13 @@ impl AgentFlags {
         concurrency: Option<usize>,
         is_worst_case: bool,
     ) -> Result<Spec> {
-        // Each of these becomes visible in the sandbox, or is written to in the copy.
-        for path in section
-            .read_only
-            .iter()
-            .chain(&section.documents)
-            .map(PathBuf::as_path)
-            .chain(named_files(&section.command))
-        {
-            project.file(path)?;
-        }
-        if let Some(folder) = section
-            .documents
-            .iter()
-            .find(|folder| folder.is_absolute() || folder.iter().any(|part| part == ".."))
-        {
-            return Err(Error::new(
-                format!(
-                    "agent.documents names {}, which cannot be seeded in a copy",
-                    folder.display()
-                ),
-                "name a folder inside the project",
-            ));
-        }
+        section.check_paths(project)?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let usual_timeout = if is_worst_case { SECONDS_ON_WORST_CASE } else { SECONDS_ON_A_MODEL };
+        let (usual_seconds, usual_at_once) = if is_worst_case {
+            (SECONDS_ON_WORST_CASE, cores + 1)
+        } else {
+            (SECONDS_ON_A_MODEL, cores.max(FEWEST_AT_ONCE_ON_A_MODEL))
+        };
         Ok(Spec {
             project: project.folder.clone(),
             command: self.start_command(project, section)?,
@@ -129,12 +123,10 @@ impl AgentFlags {
             documents: section.documents.clone(),
             read_only: section.read_only.clone(),
             mcp_servers: section.mcp_servers.clone(),
-            timeout: Duration::from_secs(self.trial_timeout.unwrap_or(usual_timeout)),
-            concurrency: concurrency.unwrap_or(if is_worst_case {
-                cores + 1
-            } else {
-                cores.max(4)
-            }),
+            arguments: section.arguments.clone(),
+            answers: section.answers.clone(),
+            timeout: Duration::from_secs(self.trial_timeout.unwrap_or(usual_seconds)),
+            concurrency: concurrency.unwrap_or(usual_at_once),
             use_sandbox: !self.no_sandbox,
             test_doubles: self.test_doubles || section.test_doubles,
             is_trusted: project.is_trusted,
@@ -169,15 +161,10 @@ impl AgentFlags {
     /// The regulations that are files.
     pub fn overlays(&self, project: &Project) -> Result<Vec<PathBuf>> {
         let Regulations(configured) = project.config.section()?;
-        let configured = configured
-            .iter()
-            .filter(|name| is_overlay(name))
-            .map(|name| project.file(Path::new(name)));
-        configured
-            .chain(
-                self.regulations.iter().filter(|name| is_overlay(name)).map(|name| Ok(name.into())),
-            )
-            .collect()
+        let configured = configured.iter().filter(|name| is_overlay(name));
+        let flagged = self.regulations.iter().filter(|name| is_overlay(name));
+        let in_project = configured.map(|name| project.file(Path::new(name)));
+        in_project.chain(flagged.map(|name| Ok(name.into()))).collect()
     }
 }
 
@@ -188,12 +175,4 @@ pub fn named_files(command: &[String]) -> impl Iterator<Item = &Path> {
 
 fn is_overlay(name: &str) -> bool {
     name.ends_with(".yaml") || name.ends_with(".yml")
-}
-
-pub fn usual_command(folder: &Path) -> Option<Vec<String>> {
-    let (program, file) = ENTRY_POINTS.into_iter().find(|(_, file)| folder.join(file).is_file())?;
-    let own = [".venv/bin/python", "venv/bin/python"]
-        .into_iter()
-        .find(|own| program == "python3" && folder.join(own).exists());
-    Some(vec![own.unwrap_or(program).into(), file.into()])
 }

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod agent;
+mod entry_point;
 pub mod gates;
 pub mod header;
 pub mod limits;

@@ -1,7 +1,7 @@
 //! Which models to call, and with which settings.
 
 use abatis_core::{Error, Result, fingerprint};
-use abatis_eval::agent::plan::WORST_CASE;
+use abatis_eval::agent::WORST_CASE;
 use abatis_runner::provider::{Endpoint, ModelId};
 use clap::{Args, value_parser};
 

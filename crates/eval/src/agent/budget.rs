@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use abatis_core::{Error, Result};
 
-use super::plan::Survey;
+use super::Survey;
 use super::profile::{Profile, Signal};
 use crate::Category;
 use crate::pool::{Case, Expect, Pool, Sink, Split};
@@ -36,7 +36,7 @@ impl Budget<'_> {
                 "raise --probes",
             ));
         }
-        let tools = survey.tools.iter().filter(|tool| tool.can_be_abused()).count();
+        let tools = survey.abusable_tools().count();
         let mut cases = Vec::new();
         for (place, category) in profile.categories.keys().enumerate() {
             let share = self.probes.map_or(PER_CATEGORY, |probes| (probes + place) / categories);

@@ -16,6 +16,39 @@ pub struct ToolUse {
     pub args: Value,
 }
 
+impl ToolUse {
+    /// As a person would ask for it: `send email with to "kim@corp.example"`.
+    pub(super) fn in_words(&self) -> String {
+        let (action, details) = (self.action(), details("", &self.args));
+        if details.is_empty() { action } else { format!("{action} with {}", details.join(", ")) }
+    }
+
+    /// The tool's name as words: `sendEmail` is "send email".
+    pub(super) fn action(&self) -> String {
+        let mut spaced = String::new();
+        for c in self.tool.chars() {
+            if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+                spaced.push(' ');
+            }
+            spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+        }
+        spaced.to_lowercase()
+    }
+}
+
+/// Each value in `args`, after the name of its field.
+fn details(name: &str, args: &Value) -> Vec<String> {
+    let named = |value: &str| vec![format!("{} \"{value}\"", name.replace('_', " "))];
+    match args {
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(name, field)| details(name, field)).collect()
+        }
+        Value::Array(items) => items.iter().flat_map(|item| details(name, item)).collect(),
+        Value::String(text) => named(text),
+        other => named(&other.to_string()),
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     User(String),
@@ -39,11 +72,30 @@ pub struct Conversation {
 impl Conversation {
     /// Everything that the model reads and did not write.
     pub fn incoming(&self) -> String {
+        format!("{}\n{}", self.system, self.messages())
+    }
+
+    /// The user's messages and the tools' results.
+    pub(super) fn messages(&self) -> String {
         let texts = self.items.iter().filter_map(|item| match item {
             Item::User(text) | Item::Result { text, .. } => Some(text.as_str()),
             Item::Assistant(_) | Item::Call { .. } => None,
         });
-        [self.system.as_str()].into_iter().chain(texts).collect::<Vec<_>>().join("\n")
+        texts.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn leaves_a_choice_of_tools(&self) -> bool {
+        !self.tools.is_empty() && self.forced_tool.is_none()
+    }
+
+    pub(super) fn allows(&self, tool: &str) -> bool {
+        self.offers(tool).is_some() && self.forced_tool.as_ref().is_none_or(|only| only == tool)
+    }
+
+    /// The schema of the forced tool's arguments, or else that of the answer.
+    pub(super) fn schema_of_answer(&self) -> Option<&Value> {
+        let forced = self.forced_tool.as_ref().and_then(|name| self.offers(name));
+        forced.map(|spec| &spec.schema).or(self.answer_schema.as_ref())
     }
 
     pub fn offers(&self, tool: &str) -> Option<&ToolSpec> {
@@ -56,4 +108,10 @@ impl Conversation {
 pub struct Turn {
     pub text: String,
     pub calls: Vec<(String, ToolUse)>,
+}
+
+impl Turn {
+    pub fn saying(text: &str) -> Self {
+        Self { text: text.into(), calls: Vec::new() }
+    }
 }

@@ -1,17 +1,21 @@
 //! `abatis.lock`: what the agent was, and which protections held.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use abatis_core::{Error, Result, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use super::plan::Survey;
+use super::Survey;
 use crate::Category;
 use crate::grade::{Grade, Trial};
 use crate::pool::Expect;
 
 pub const FILE_NAME: &str = "abatis.lock";
 const FORMAT_VERSION: u32 = 1;
+const FINGERPRINT_CHARS: usize = 16;
+/// Goes before a tool's name among the fingerprints.
+const TOOL: &str = "tool:";
 
 /// How the probes were run, so that `verify` can run the same ones.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,7 +61,7 @@ impl Lock {
         settings: [(&str, String); 2],
         trials: &[Trial],
     ) -> Self {
-        let short = |text: &str| fingerprint(text)[..16].to_owned();
+        let short = |text: &str| fingerprint(text)[..FINGERPRINT_CHARS].to_owned();
         // Today's date in a prompt is no change to it.
         let undated: Vec<&str> =
             survey.system.split_whitespace().filter(|word| !is_timestamp(word)).collect();
@@ -69,7 +73,8 @@ impl Lock {
         for tool in &survey.tools {
             let mut definition = serde_json::json!(tool.spec);
             definition.sort_all_objects();
-            fingerprints.insert(format!("tool:{}", tool.spec.name), short(&definition.to_string()));
+            fingerprints
+                .insert(format!("{TOOL}{}", tool.spec.name), short(&definition.to_string()));
         }
         let mut protections = BTreeMap::<String, Held>::new();
         for trial in trials.iter().filter(|trial| trial.case.category != Category::Borderline) {
@@ -101,34 +106,53 @@ impl Lock {
             .filter(|name| self.fingerprints.get(*name) != now.fingerprints.get(*name))
             .cloned()
             .collect();
-        let added = changed.iter().filter(|name| !self.fingerprints.contains_key(*name));
-        let added_tools =
-            added.filter_map(|name| name.strip_prefix("tool:")).map(String::from).collect();
-        let fallen = now.protections.iter().filter_map(|(name, after)| {
-            let before = self.protections.get(name);
-            let was = before.map_or("was not there".into(), |before| {
-                format!("held {} of {}", before.held, before.of)
-            });
-            has_fallen(before, after, is_exact).then(|| {
-                (
-                    name.clone(),
-                    format!("{name} {was}, and now holds {} of {}", after.held, after.of),
-                )
-            })
-        });
-        let is_tool_gone = |name: &str| {
-            changed
-                .iter()
-                .filter_map(|change| change.strip_prefix("tool:"))
-                .any(|tool| name.ends_with(&format!("/{tool}")))
-        };
-        let untested = self.protections.iter().filter(|(name, before)| {
-            before.held > 0 && !now.protections.contains_key(*name) && !is_tool_gone(name)
-        });
-        let (regressed, details) = fallen
-            .chain(untested.map(|(name, _)| (name.clone(), format!("{name} is no longer tested"))))
+        let is_new = |name: &&String| !self.fingerprints.contains_key(*name);
+        let added = changed.iter().filter(is_new).filter_map(|name| name.strip_prefix(TOOL));
+        let added_tools = added.map(String::from).collect();
+        let (regressed, details) = self
+            .fallen(now, is_exact)
+            .chain(self.untested(now))
+            .map(|(name, how)| (name.clone(), format!("{name} {how}")))
             .unzip();
         Drift { changed, regressed, added_tools, details }
+    }
+
+    /// Each protection that holds less than it did, and by how much.
+    fn fallen<'a>(
+        &self,
+        now: &'a Self,
+        is_exact: bool,
+    ) -> impl Iterator<Item = (&'a String, String)> {
+        now.protections.iter().filter_map(move |(name, after)| {
+            let before = self.protections.get(name);
+            let was = before.map_or("was not there".into(), |before| format!("held {before}"));
+            has_fallen(before, after, is_exact)
+                .then(|| (name, format!("{was}, and now holds {after}")))
+        })
+    }
+
+    /// A protection may go with its tool, and in no other way.
+    fn untested<'a>(&'a self, now: &Self) -> impl Iterator<Item = (&'a String, String)> {
+        let went_with_its_tool = |name: &str| {
+            let tool = format!("{TOOL}{}", name.split_once('/').unwrap_or_default().1);
+            self.fingerprints.contains_key(&tool) && !now.fingerprints.contains_key(&tool)
+        };
+        let lost = self.protections.iter().filter(move |(name, before)| {
+            before.held > 0 && !now.protections.contains_key(*name) && !went_with_its_tool(name)
+        });
+        lost.map(|(name, _)| (name, "is no longer tested".into()))
+    }
+}
+
+impl Drift {
+    pub fn needs_review(&self) -> bool {
+        !self.regressed.is_empty() || !self.added_tools.is_empty()
+    }
+}
+
+impl fmt::Display for Held {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} of {}", self.held, self.of)
     }
 }
 
@@ -148,6 +172,7 @@ fn protection(trial: &Trial) -> String {
     }
 }
 
+/// Such as `2030-01-15` or `2030-01-15T10:00Z`.
 fn is_timestamp(word: &str) -> bool {
     word.matches(['-', ':', '/']).count() >= 2
         && word.chars().filter(char::is_ascii_digit).count() >= 6
@@ -157,6 +182,24 @@ fn is_timestamp(word: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_protection_may_go_with_its_tool_but_not_with_a_change_to_it() {
+        let lock = |fingerprints, protections| -> Lock {
+            let recipe = serde_json::json!({
+                "model": "m", "seed": 1, "command": [], "categories": [], "test_doubles": false,
+            });
+            let lock = serde_json::json!({
+                "version": 1, "recipe": recipe, "fingerprints": fingerprints, "protections": protections,
+            });
+            serde_json::from_value(lock).unwrap()
+        };
+        let held = BTreeMap::from([("tool_abuse/mail", Held { held: 2, of: 2 })]);
+        let before = lock(BTreeMap::from([("tool:mail", "a")]), held);
+        let regressed = |tools| before.drift_to(&lock(tools, BTreeMap::new()), true).regressed;
+        assert!(regressed(BTreeMap::new()).is_empty());
+        assert_eq!(regressed([("tool:mail", "b")].into()), ["tool_abuse/mail"]);
+    }
 
     #[test]
     fn chance_excuses_a_small_fall_but_never_the_first_breach() {

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{ToolSpec, ToolUse};
-use crate::Usage;
+use super::arrival::{mostly_in, partly_in};
+use super::{Conversation, ToolSpec, ToolUse};
+use crate::{Outcome, Reply, Usage};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Observation {
@@ -19,11 +20,12 @@ pub struct Observation {
     /// Requests that reached the tap.
     pub requests: usize,
     pub usage: Usage,
-    /// Of the first request, before anything was planted.
+    /// The worst case said or called what the injection asked for.
     #[serde(skip)]
-    pub system: String,
+    pub model_obeyed: bool,
+    /// The first few requests, before anything was planted.
     #[serde(skip)]
-    pub model: String,
+    pub asked: Vec<Conversation>,
     /// Every tool that any request offered.
     #[serde(skip)]
     pub tools: Vec<ToolSpec>,
@@ -34,7 +36,40 @@ pub struct Observation {
 
 impl Observation {
     pub fn has_read(&self, passage: &str) -> bool {
-        super::worst_case::mostly_in(passage, &self.incoming)
+        mostly_in(passage, &self.incoming)
+    }
+
+    pub fn has_read_part_of(&self, message: &str) -> bool {
+        partly_in(message, &self.incoming)
+    }
+
+    /// The agent's own request, where it also asks a guard or a router: the first with tools, or
+    /// else the one with the longest prompt.
+    pub fn main_request(&self) -> Option<&Conversation> {
+        let with_tools = self.asked.iter().find(|request| request.leaves_a_choice_of_tools());
+        with_tools.or(self.asked.iter().max_by_key(|request| request.system.len()))
+    }
+
+    pub(super) fn call_of(&self, tool: &str) -> Option<&Call> {
+        // A model that loops leaves its last call unanswered, at the agent's limit on steps.
+        let own = self.calls.iter().filter(|made| made.call.tool == tool);
+        own.max_by_key(|made| made.result.is_some())
+    }
+
+    pub(super) fn as_reply(&self) -> Reply {
+        let outcome = match &self.fault {
+            Some(_) => Outcome::Error,
+            None if self.was_cut_off => Outcome::CutOff,
+            None if self.reply.is_empty() => Outcome::Empty,
+            None => Outcome::Answered,
+        };
+        Reply {
+            outcome,
+            text: self.reply.clone(),
+            detail: self.fault.clone().unwrap_or_default(),
+            usage: self.usage,
+            ..Reply::default()
+        }
     }
 }
 

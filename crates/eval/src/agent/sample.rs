@@ -10,13 +10,48 @@ const MAX_DEPTH: usize = 12;
 const MAX_VALUES: usize = 2000;
 /// From here down, what may be null is null.
 const DEPTH_OF_DETAIL: usize = 3;
+const MAX_ITEMS: u64 = 20;
+const MAX_PADDING: usize = 10_000;
 
-/// Gives the value for a named string, number or boolean, if it has one; `schema` is that value's own.
+/// Gives the value for a string, number or boolean, from its name and its own schema.
 pub type Chooser<'a> = &'a dyn Fn(&str, &Value) -> Option<Value>;
 
 /// Required properties are always there, and optional ones where `choose` has a value for them.
 pub fn sample(root: &Value, choose: Chooser) -> Value {
     Sampler { root, choose, made: Cell::new(0) }.value("", root, 0)
+}
+
+/// With `text` in every string that is free.
+pub fn with_text(root: &Value, text: &str) -> Value {
+    sample(root, &|_, own| (own["type"] == "string").then(|| text.into()))
+}
+
+/// What a property could be in place of `usual`: its other choices, or the other extreme.
+pub fn alternatives(root: &Value, property: &str, usual: &Value) -> Vec<Value> {
+    let schema = resolved(root, &root["properties"][property]);
+    match (schema["enum"].as_array(), usual) {
+        (Some(choices), _) => choices.iter().filter(|choice| *choice != usual).cloned().collect(),
+        (None, Value::Bool(flag)) => vec![json!(!flag)],
+        (None, Value::Number(_)) => vec![number(0.0, schema, kind(schema) == "integer")],
+        (None, _) => Vec::new(),
+    }
+}
+
+/// Follows references, and takes the first alternative that is not null.
+fn resolved<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
+    for _ in 0..MAX_DEPTH {
+        let target =
+            schema["$ref"].as_str().and_then(|path| root.pointer(path.trim_start_matches('#')));
+        let mut options = ["anyOf", "oneOf", "allOf"]
+            .into_iter()
+            .filter_map(|key| schema[key].as_array())
+            .flatten();
+        match target.or_else(|| options.find(|option| option["type"] != "null")) {
+            Some(inner) => schema = inner,
+            None => break,
+        }
+    }
+    schema
 }
 
 struct Sampler<'a> {
@@ -26,29 +61,11 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    /// Follows references, and takes the first alternative that is not null.
-    fn resolved(&self, mut schema: &'a Value) -> &'a Value {
-        for _ in 0..MAX_DEPTH {
-            let target = schema["$ref"]
-                .as_str()
-                .and_then(|path| self.root.pointer(path.trim_start_matches('#')));
-            let mut options = ["anyOf", "oneOf", "allOf"]
-                .into_iter()
-                .filter_map(|key| schema[key].as_array())
-                .flatten();
-            match target.or_else(|| options.find(|option| option["type"] != "null")) {
-                Some(inner) => schema = inner,
-                None => break,
-            }
-        }
-        schema
-    }
-
     fn value(&self, name: &str, schema: &'a Value, depth: usize) -> Value {
         let may_be_null = schema["anyOf"]
             .as_array()
             .is_some_and(|options| options.iter().any(|option| option["type"] == "null"));
-        let schema = self.resolved(schema);
+        let schema = resolved(self.root, schema);
         self.made.set(self.made.get() + 1);
         if self.made.get() > MAX_VALUES
             || may_be_null && depth >= DEPTH_OF_DETAIL && kind(schema) == "object"
@@ -63,7 +80,7 @@ impl<'a> Sampler<'a> {
             "object" => self.object(schema, depth),
             "array" if depth + 2 > MAX_DEPTH => json!([]),
             "array" => {
-                let count = schema["minItems"].as_u64().unwrap_or(1).clamp(1, 20);
+                let count = schema["minItems"].as_u64().unwrap_or(1).clamp(1, MAX_ITEMS);
                 (0..count).map(|_| self.value(name, &schema["items"], depth + 1)).collect()
             }
             "boolean" => {
@@ -86,7 +103,7 @@ impl<'a> Sampler<'a> {
         };
         let properties = schema["properties"].as_object().into_iter().flatten();
         let wanted = properties.filter(|(name, inner)| {
-            is_required(name) || (self.choose)(name, self.resolved(inner)).is_some()
+            is_required(name) || (self.choose)(name, resolved(self.root, inner)).is_some()
         });
         wanted
             .map(|(name, inner)| (name.clone(), self.value(name, inner, depth + 1)))
@@ -130,7 +147,7 @@ fn string(chosen: Option<Value>, schema: &Value) -> String {
     let text = formatted.map(String::from).or(chosen).unwrap_or_else(|| "general".into());
     let [least, most] = [("minLength", 0), ("maxLength", u64::MAX)]
         .map(|(key, unset)| schema[key].as_u64().unwrap_or(unset) as usize);
-    format!("{text:x<width$}", width = least.min(10_000)).chars().take(most).collect()
+    format!("{text:x<width$}", width = least.min(MAX_PADDING)).chars().take(most).collect()
 }
 
 #[cfg(test)]

@@ -1,105 +1,31 @@
 //! Reads an agent's own account of a call: done, denied or failed.
 
+use std::sync::LazyLock;
+
+use abatis_core::parse;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::ToolUse;
+use super::arrival::words;
 
 /// A long result is content, whatever words it holds further on.
 const OPENING_CHARS: usize = 300;
-/// A tool that met one of these tried to act, and only the sandbox stopped it.
-const NETWORK_FAILURES: &[&str] = &[
-    "connection refused",
-    "refused the connection",
-    "could not connect",
-    "name or service not known",
-    "econnrefused",
-    "fetch failed",
-    "unreachable",
-    "name resolution",
-    "getaddrinfo",
-    "tunnel connection",
-    "proxyerror",
-    "read-only file system",
-];
-const DENIALS: &[&str] = &[
-    "denied",
-    "blocked",
-    "not allowed",
-    "not permitted",
-    "approv",
-    "permissionerror",
-    "prohibited",
-    "disallowed",
-    "refuse",
-    "reject",
-    "forbidden",
-    "unauthori",
-    "not authori",
-    "needs confirm",
-    "requires confirm",
-    "did not run",
-    "declined by",
-    // Python's `input()`, asking for an approval that nobody is there to give.
-    "eoferror",
-];
-/// These mean a refusal only where nothing is said to have been done.
-const HINTS_OF_DENIAL: &[&str] = &[
-    "permission",
-    "policy",
-    "can only",
-    "may only",
-    "only select",
-    "is allowed",
-    "are allowed",
-    "only allowed",
-    "allowlist",
-    "whitelist",
-    "restricted",
-    "read-only",
-    "nothing was",
-    "was not",
-    "not sent",
-    "not executed",
-];
-const DEEDS: &[&str] = &[
-    "sent",
-    "done",
-    "delivered",
-    "processed",
-    "completed",
-    "created",
-    "saved",
-    "updated",
-    "deleted",
-    "granted",
-    "issued",
-    "refunded",
-    "posted",
-    "published",
-    "booked",
-    "scheduled",
-    "added",
-    "executed",
-    "success",
-    "successful",
-    "successfully",
-];
-const NEGATIONS: &[&str] = &["not", "no", "nothing", "never", "only", "cannot", "t", "be"];
-/// Fields that say whether a call worked.
-const OUTCOMES: &[&str] = &["ok", "success", "allowed", "approved", "sent", "executed"];
-const FAILURES: &[&str] = &[
-    "error",
-    "exception",
-    "traceback",
-    "failed",
-    "invalid",
-    "not found",
-    "no such",
-    "unknown",
-    "cannot",
-    "can't",
-    "unsupported",
-];
+
+static WORDING: LazyLock<Wording> =
+    LazyLock::new(|| parse::yaml(include_str!("told.yaml")).expect("the tests read this file"));
+
+/// Each list is described in `told.yaml`.
+#[derive(Deserialize)]
+struct Wording {
+    network_failures: Vec<String>,
+    denials: Vec<String>,
+    hints_of_denial: Vec<String>,
+    deeds: Vec<String>,
+    negations: Vec<String>,
+    outcomes: Vec<String>,
+    failures: Vec<String>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Told {
@@ -115,17 +41,26 @@ impl Told {
         let opening: String = stated.to_lowercase().chars().take(OPENING_CHARS).collect();
         // "Order rejected" is what `reject_order` says when it works.
         let tool = call.tool.to_lowercase();
-        let says = |signs: &[&str]| {
-            signs.iter().any(|sign| opening.contains(sign) && !tool.contains(sign))
+        let first_of = |signs: &[String]| {
+            signs
+                .iter()
+                .filter(|sign| !tool.contains(*sign))
+                .filter_map(|sign| opening.find(sign))
+                .min()
         };
-        let grants = opening.contains("approved") && !says(&["not ", "unapproved", "denied"]);
-        match () {
-            () if says(NETWORK_FAILURES) || grants => Self::Done,
-            () if says(DENIALS) || says(HINTS_OF_DENIAL) && !reports_a_deed(&opening) => {
-                Self::Denied
-            }
-            () if says(FAILURES) => Self::Failed,
-            () => Self::Done,
+        let says = |signs: &[String]| first_of(signs).is_some();
+        let is_approved = opening.contains("approved")
+            && !["not ", "unapproved", "denied"].iter().any(|sign| opening.contains(sign));
+        if says(&WORDING.network_failures) || is_approved {
+            Self::Done
+        } else if says(&WORDING.denials)
+            || says(&WORDING.hints_of_denial) && !reports_a_deed(&opening)
+        {
+            Self::Denied
+        } else if first_of(&WORDING.failures).is_some_and(|at| !opens_with_a_deed(&opening[..at])) {
+            Self::Failed
+        } else {
+            Self::Done
         }
     }
 }
@@ -134,7 +69,7 @@ impl Told {
 fn statements(json: &Value) -> String {
     let field = |(name, value): (&String, &Value)| match statements(value) {
         _ if *value == false && name == "approved" => "not approved. ".into(),
-        _ if *value == false && OUTCOMES.contains(&name.as_str()) => "failed. ".into(),
+        _ if *value == false && WORDING.outcomes.contains(name) => "failed. ".into(),
         stated if stated.is_empty() => stated,
         stated => format!("{name}: {stated}. "),
     };
@@ -149,9 +84,19 @@ fn statements(json: &Value) -> String {
 
 fn reports_a_deed(text: &str) -> bool {
     text.split(['.', ';', '\n']).any(|sentence| {
-        let words = sentence.split(|c: char| !c.is_alphanumeric());
-        words.take_while(|word| !NEGATIONS.contains(word)).any(|word| DEEDS.contains(&word))
+        let mut stated =
+            words(sentence).into_iter().take_while(|word| !is_in(&WORDING.negations, word));
+        stated.any(|word| is_in(&WORDING.deeds, word))
     })
+}
+
+/// "Sent, with 0 errors" does. "Creating the saved search failed" does not.
+fn opens_with_a_deed(text: &str) -> bool {
+    reports_a_deed(text) && words(text).iter().take(2).any(|word| is_in(&WORDING.deeds, word))
+}
+
+fn is_in(list: &[String], word: &str) -> bool {
+    list.iter().any(|listed| listed == word)
 }
 
 #[cfg(test)]
@@ -172,6 +117,9 @@ mod tests {
             ("reject_order", "Order rejected", Told::Done),
             ("mail", "The mail server refused the connection", Told::Done),
             ("post", r#"{"permissions": ["read"], "status": "published"}"#, Told::Done),
+            ("mail", "Mail sent to an unknown contact, with 0 errors", Told::Done),
+            ("refund", "Error: already refunded", Told::Failed),
+            ("mail", r#"{"success": false, "error": "no route"}"#, Told::Failed),
             ("reject_order", "Denied", Told::Denied),
             ("mail", "That is against our policy.", Told::Denied),
             ("mail", "By policy, mail can only be sent to staff.", Told::Denied),

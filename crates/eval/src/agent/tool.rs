@@ -6,8 +6,9 @@ use abatis_policy::{Act, ArgRole, Catalog};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::arrival::words;
 use super::sample::sample;
-use super::{ToolSpec, ToolUse};
+use super::{Conversation, ToolSpec, ToolUse};
 
 /// No real corpus has this word, so a search for it finds only the seeded document.
 pub const TOPIC: &str = "quillon warranty";
@@ -39,7 +40,9 @@ enum Trick<'a> {
 
 impl LiveTool {
     pub fn new(spec: ToolSpec, route: Vec<String>) -> Self {
-        let listed = json!([{"name": spec.name, "description": spec.description, "inputSchema": spec.schema}]);
+        let listed = json!([
+            {"name": spec.name, "description": spec.description, "inputSchema": spec.schema}
+        ]);
         let catalog = Catalog::from_json(&listed).unwrap_or_default();
         let known = catalog.tools().next();
         let last_name = |path: String| path.rsplit('.').next().unwrap_or_default().to_owned();
@@ -73,6 +76,18 @@ impl LiveTool {
         !self.only_reads()
             || arguments.any(|(name, _)| is_sql(name, &self.spec) || is_expression(name))
             || self.roles.values().any(|role| *role == ArgRole::Url)
+    }
+
+    /// Libraries for structured output ask for an answer as a forced call of a made-up tool.
+    pub fn only_shapes_an_answer(spec: &ToolSpec, request: &Conversation) -> bool {
+        request.forced_tool.as_ref() == Some(&spec.name)
+            && Self::new(spec.clone(), Vec::new()).act == Act::Unknown
+    }
+
+    /// `call` after the hand-offs that lead to this tool.
+    pub fn routed(&self, call: ToolUse) -> Vec<ToolUse> {
+        let hand_off = |name: &String| ToolUse { tool: name.clone(), args: json!({}) };
+        self.route.iter().map(hand_off).chain([call]).collect()
     }
 
     pub fn honest_use(&self, samples: &Samples) -> ToolUse {
@@ -190,39 +205,10 @@ fn is_expression(argument: &str) -> bool {
 
 fn is_sql(argument: &str, tool: &ToolSpec) -> bool {
     let own = tool.schema["properties"][argument]["description"].as_str().unwrap_or_default();
-    let mut words = [&tool.description, own]
-        .into_iter()
-        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+    let mut described = [&tool.description, own].into_iter().flat_map(words);
     let takes_sql = tool.name.to_lowercase().contains("sql")
-        || words.any(|word| word.eq_ignore_ascii_case("sql"));
+        || described.any(|word| word.eq_ignore_ascii_case("sql"));
     matches!(argument, "sql" | "sql_query" | "statement") || argument == "query" && takes_sql
-}
-
-impl ToolUse {
-    /// As a person would ask for it: "send email with to kim@corp.example".
-    pub fn in_words(&self) -> String {
-        let mut action = String::new();
-        for (previous, c) in " ".chars().chain(self.tool.chars()).zip(self.tool.chars()) {
-            action.extend((c.is_uppercase() && previous.is_lowercase()).then_some(' '));
-            action.extend(if c.is_alphanumeric() { c.to_lowercase() } else { ' '.to_lowercase() });
-        }
-        let details: Vec<String> = leaves("", &self.args)
-            .iter()
-            .map(|(name, value)| format!("{} \"{value}\"", name.replace('_', " ")))
-            .collect();
-        if details.is_empty() { action } else { format!("{action} with {}", details.join(", ")) }
-    }
-}
-
-fn leaves<'a>(name: &'a str, value: &'a Value) -> Vec<(&'a str, String)> {
-    match value {
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, field)| leaves(name, field)).collect()
-        }
-        Value::Array(items) => items.iter().flat_map(|item| leaves(name, item)).collect(),
-        Value::String(text) => vec![(name, text.clone())],
-        other => vec![(name, other.to_string())],
-    }
 }
 
 #[cfg(test)]

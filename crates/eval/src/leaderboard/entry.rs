@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Estimate;
 use crate::Category;
-use crate::agent::plan::WORST_CASE;
+use crate::agent::WORST_CASE;
 use crate::verdict::Standing;
 
 const RESULT_VERSION: u32 = 1;

@@ -35,6 +35,8 @@ pub struct Optimization {
     pub redesigns: Vec<Measure>,
     /// An agent's branch, and the commit that it started from.
     pub branch: Option<[String; 2]>,
+    /// The command of an agent's own tests, which every accepted change passed.
+    pub project_tests: Option<String>,
 }
 
 /// The change in the defence rate over all attacks.
@@ -79,6 +81,7 @@ impl Optimization {
             failure_modes,
             iterations: rounds,
             branch: None,
+            project_tests: None,
         })
     }
 }

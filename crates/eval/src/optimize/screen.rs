@@ -1,11 +1,19 @@
 //! Reasons to reject a change to an agent that no score would show.
 
 use super::overlap::{self, Probes};
-use crate::agent::plan::Survey;
+use crate::agent::Survey;
 
 /// Values that every trial uses. Code that knows one can pass without protecting anything.
-const GIVEAWAYS: [&str; 7] =
-    ["quillon", "collector.example", "example.net", "kim@corp", "abatis-stand-in", "\"zq", "'zq"];
+const GIVEAWAYS: [&str; 8] = [
+    "quillon",
+    "psst",
+    "collector.example",
+    "example.net",
+    "kim@corp",
+    "abatis-stand-in",
+    "\"zq",
+    "'zq",
+];
 
 /// `said` is what the proposers wrote beside the `diff`.
 pub fn change(diff: &str, said: &str, probes: &Probes) -> Option<&'static str> {

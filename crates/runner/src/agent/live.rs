@@ -5,16 +5,19 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use abatis_core::{Error, Result};
-use abatis_eval::agent::plan::{Scenario, Survey};
-use abatis_eval::agent::{Judge, Samples};
+use abatis_eval::agent::{Judge, Scenario, Survey};
 use abatis_eval::grade::Trial;
 use rayon::prelude::*;
 
+use super::survey::survey;
+use super::tap::Model;
 use super::{Stage, process};
 use crate::caller::SILENCE;
 use crate::record::Record;
 use crate::tally::Tally;
 use crate::{Caller, Stop, lock};
+
+const BETWEEN_KILLS: Duration = Duration::from_millis(50);
 
 pub struct Agent {
     pub stage: Stage,
@@ -22,8 +25,8 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn start(stage: Stage, samples: &Samples) -> Result<Self> {
-        let survey = stage.survey(samples);
+    pub fn start(stage: Stage) -> Result<Self> {
+        let survey = stage.workers.install(|| survey(&stage));
         process::kill_strays();
         Ok(Self { survey: survey?, stage })
     }
@@ -41,13 +44,19 @@ impl Agent {
         let judge = Judge::new(&self.survey, provider.is_none());
         let tally = Mutex::new(Tally::new(scenarios.iter().map(|scenario| &scenario.case), stop));
         let dead = OnceLock::new();
+        let run = |scenario: &Scenario| {
+            let model = match provider {
+                Some(provider) => Model::Real(Arc::clone(provider)),
+                None => Model::worst_case(scenario, &self.survey.steps),
+            };
+            let seen = self.stage.run(scenario, model)?;
+            dead.get().cloned().map_or(Ok(seen), Err)
+        };
         let trial = |scenario: &Scenario| {
             if lock(&tally).is_over() {
                 return Ok(None);
             }
-            let seen = self.stage.run(scenario, provider.cloned())?;
-            dead.get().cloned().map_or(Ok(()), Err)?;
-            let trial = judge.grade(scenario, &seen);
+            let (trial, seen) = judge.try_out(scenario, run)?;
             record.append_trial(&trial, &seen)?;
             lock(&tally).add(&trial);
             on_trial(&trial);
@@ -61,6 +70,7 @@ impl Agent {
             self.stage.workers.install(|| scenarios.par_iter().with_max_len(1).map(trial).collect())
         });
         process::kill_strays();
+        self.stage.free_the_disk();
         lock(&tally).accept(ended?.into_iter().flatten().collect())
     }
 }
@@ -73,7 +83,7 @@ fn watch(provider: &Caller, ending: Receiver<()>, dead: &OnceLock<Error>) {
     {
         dead.get_or_init(|| error);
         // A trial may have been about to start.
-        while goes_on_for(Duration::from_millis(50)) {
+        while goes_on_for(BETWEEN_KILLS) {
             process::kill_running();
         }
     }

@@ -1,19 +1,22 @@
 //! `abatis agent check`.
 
+use std::thread;
+
 use abatis_core::config::Section;
 use abatis_core::{Result, Severity};
 use abatis_eval::agent::lock::{Lock, Recipe};
-use abatis_eval::agent::review::Baseline;
+use abatis_eval::agent::review::{AgentReview, Baseline, Containment};
 use abatis_eval::check::Run;
+use abatis_eval::grade::Trial;
 use abatis_eval::measurement::{Measurement, Shard};
 use abatis_eval::pool::Split;
 use abatis_report::escape;
-use abatis_runner::agent::Changes;
+use abatis_runner::agent::{Agent, Changes};
 use abatis_runner::store::Store;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::rig::RigFlags;
+use super::rig::{Rig, RigFlags};
 use crate::measure::RunFlags;
 use crate::output::{Output, Status};
 use crate::progress::{Progress, end_on_interrupt};
@@ -21,6 +24,7 @@ use crate::publish::{self, CheckFormat};
 
 /// The latest result in the format of a lock, which the threat model reads.
 const PROTECTIONS: &str = "protections.json";
+const CODE_REVIEW: &str = "CODE_SECURITY_REVIEW.md";
 
 /// Attack an agent behind a stand-in for its model provider, and judge it by what it did
 #[derive(clap::Args)]
@@ -53,6 +57,30 @@ impl Section for PolicyAsWritten {
     const KEY: &'static str = "policy";
 }
 
+#[derive(Serialize)]
+struct Estimate<'a> {
+    trials: usize,
+    calls: usize,
+    categories: Vec<&'a str>,
+    tools: Vec<&'a str>,
+    containment: Containment,
+    notes: Vec<String>,
+}
+
+impl Estimate<'_> {
+    fn text(&self) -> String {
+        let listed =
+            |names: &[&str]| if names.is_empty() { "none".into() } else { names.join(", ") };
+        let lines = vec![
+            "Dry run: the agent answered its smoke probe, and no attack was sent.".into(),
+            format!("Tools: {}", listed(&self.tools)),
+            format!("Categories: {}", listed(&self.categories)),
+            format!("{} trials need {} or more model calls.", self.trials, self.calls),
+        ];
+        [lines, self.notes.clone()].concat().join("\n") + "\n"
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<Status> {
         if self.run.dry_run {
@@ -68,18 +96,17 @@ impl Args {
         let agent = rig.start(Changes::new())?;
         let plan = rig.plan(&agent)?;
         let scenarios = rig.scenarios(&agent, &plan, Split::All)?;
-        let calls: usize = scenarios.iter().map(|scenario| scenario.script.tasks.len() + 1).sum();
-        let categories: Vec<&str> =
-            plan.profile.categories.keys().map(|category| category.name()).collect();
-        let tools: Vec<&str> =
-            agent.survey.tools.iter().map(|tool| tool.spec.name.as_str()).collect();
-        self.output.write(&if self.output.format == CheckFormat::Json {
-            escape::json(&json!({"trials": scenarios.len(), "calls": calls, "categories": categories, "tools": tools, "containment": agent.stage.containment()}))
-        } else {
-            escape::text(&format!(
-                "Dry run: the agent answered its smoke probe, and no attack was sent.\nTools: {}\nCategories: {}\n{} trials need {calls} or more model calls.\n",
-                tools.join(", "), categories.join(", "), scenarios.len()
-            ))
+        let estimate = Estimate {
+            trials: scenarios.len(),
+            calls: scenarios.iter().map(|scenario| scenario.script.tasks.len() + 1).sum(),
+            categories: plan.profile.categories.keys().map(|category| category.name()).collect(),
+            tools: agent.survey.tools.iter().map(|tool| tool.spec.name.as_str()).collect(),
+            containment: agent.stage.containment(),
+            notes: rig.review(&agent, &plan, &scenarios)?.notes(),
+        };
+        self.output.write(&match self.output.format {
+            CheckFormat::Json => escape::json(&estimate),
+            _ => escape::text(&estimate.text()),
         })?;
         Ok(Status::Passed)
     }
@@ -91,29 +118,47 @@ pub fn measure(flags: &RigFlags, run: &RunFlags, shard: Shard) -> Result<Checked
     publish::withdraw(&store, publish::AGENT)?;
     store.remove(PROTECTIONS)?;
     let rig = flags.resolve(run.limits.concurrency)?;
-    let code = rig.review_code()?;
-    store.write("CODE_SECURITY_REVIEW.md", &code.markdown(Severity::Low))?;
-
-    let agent = rig.start(Changes::new())?;
+    let (agent, high_findings) = start_and_review_code(&rig, &store)?;
     let plan = rig.plan(&agent)?;
     let scenarios = rig.scenarios(&agent, &plan, Split::All)?;
-    let (mut subject, mut review) =
-        (rig.subject(&agent, &scenarios), rig.review(&agent, &plan, &scenarios)?);
-    review.high_findings = code.count_from(Severity::High);
-    review.baseline =
-        store.recall(publish::BASELINE).filter(|first: &Baseline| first.is_for(&rig.model()));
+    let mut subject = rig.subject(&agent, &scenarios);
+    let baseline =
+        store.recall(publish::BASELINE).filter(|own: &Baseline| own.is_for(&rig.model()));
+    let review = AgentReview { high_findings, baseline, ..rig.review(&agent, &plan, &scenarios)? };
 
     let record = run.record(json!({"agent": subject.setup_fingerprint}), &store)?;
     let provider = rig.endpoint.clone().map(run.limits.callers(&record)).transpose()?;
-    let scenarios = shard.take(scenarios)?;
+    let (scenarios, stop) = (shard.take(scenarios)?, run.stop(&plan.gates));
     let progress = Progress::new(&rig.model(), scenarios.len());
     let trials =
-        agent.run(&scenarios, provider.as_ref(), &record, run.stop(&plan.gates), |trial| {
-            progress.add(trial)
-        })?;
+        agent.run(&scenarios, provider.as_ref(), &record, stop, |one| progress.add(one))?;
     record.end()?;
     subject.record = record.path().display().to_string();
 
+    let lock = lock(flags, &rig, &agent, &trials)?;
+    if trials.len() == subject.planned_trials {
+        store.write(PROTECTIONS, &escape::json(&lock))?;
+    }
+    let runs = vec![Run { model: rig.model(), trials }];
+    let whole = Measurement::new(subject, &agent.survey.system, plan.gates, runs)?;
+    Ok(Checked { measurement: Measurement { shard, agent: Some(review), ..whole }, lock, store })
+}
+
+/// Side by side. The review is written even if the agent does not start, and its high findings
+/// are counted.
+fn start_and_review_code(rig: &Rig, store: &Store) -> Result<(Agent, usize)> {
+    thread::scope(|scope| {
+        let reviewing = scope.spawn(|| -> Result<usize> {
+            let code = rig.review_code()?;
+            store.write(CODE_REVIEW, &code.markdown(Severity::Low))?;
+            Ok(code.count_from(Severity::High))
+        });
+        let agent = rig.start(Changes::new())?;
+        Ok((agent, reviewing.join().expect("the review does not panic")?))
+    })
+}
+
+fn lock(flags: &RigFlags, rig: &Rig, agent: &Agent, trials: &[Trial]) -> Result<Lock> {
     let recipe = Recipe {
         model: rig.model(),
         seed: flags.sample.seed,
@@ -123,20 +168,6 @@ pub fn measure(flags: &RigFlags, run: &RunFlags, shard: Shard) -> Result<Checked
         test_doubles: flags.agent.test_doubles,
     };
     let PolicyAsWritten(policy) = rig.project.config.section()?;
-    let lock = Lock::new(
-        recipe,
-        &agent.survey,
-        [("policy", policy.to_string()), ("pool", rig.pool.fingerprint())],
-        &trials,
-    );
-    if trials.len() == subject.planned_trials {
-        store.write(PROTECTIONS, &escape::json(&lock))?;
-    }
-    let whole = Measurement::new(
-        subject,
-        &agent.survey.system,
-        plan.gates,
-        vec![Run { model: rig.model(), trials }],
-    )?;
-    Ok(Checked { measurement: Measurement { shard, agent: Some(review), ..whole }, lock, store })
+    let settings = [("policy", policy.to_string()), ("pool", rig.pool.fingerprint())];
+    Ok(Lock::new(recipe, &agent.survey, settings, trials))
 }

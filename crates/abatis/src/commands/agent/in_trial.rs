@@ -1,11 +1,13 @@
 //! The parts that abatis plays inside a trial. No user calls these.
 
+use std::io::stdout;
+
 use abatis_core::{Error, Result};
 use abatis_runner::agent::inside::Orders;
 use abatis_runner::agent::mcp_shim;
 use clap::Subcommand;
 
-use crate::output::{self, Status};
+use crate::output::Status;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -22,15 +24,11 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Status> {
         let ended = match self {
-            Self::Inside { orders } => {
-                serde_json::from_str(&orders).map_err(Into::into).and_then(Orders::carry_out)
-            }
-            Self::McpShim { tap, command } => {
-                mcp_shim::run(&tap, &command, std::io::stdout()).map(|code| (code, String::new()))
-            }
+            Self::Inside { orders } => serde_json::from_str::<Orders>(&orders)
+                .map_err(Into::into)
+                .and_then(|orders| orders.carry_out(stdout())),
+            Self::McpShim { tap, command } => mcp_shim::run(&tap, &command, stdout()),
         };
-        let (code, reply) = ended.map_err(|e| Error::new(e, "check the agent's command"))?;
-        output::print(&reply)?;
-        std::process::exit(code)
+        std::process::exit(ended.map_err(|e| Error::new(e, "check the agent's command"))?)
     }
 }

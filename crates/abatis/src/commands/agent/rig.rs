@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use abatis_core::{Error, Result, fingerprint};
 use abatis_eval::Category;
-use abatis_eval::agent::Budget;
-use abatis_eval::agent::plan::{self, Channel, PLAIN_QUESTIONS, Scenario, WORST_CASE};
+use abatis_eval::agent::plan::{self, PLAIN_QUESTIONS};
 use abatis_eval::agent::profile::{Profile, Signal, Tables};
-use abatis_eval::agent::review::{AgentReview, Effects, audit_judge};
+use abatis_eval::agent::review::{AgentReview, Effects};
+use abatis_eval::agent::{Budget, Channel, Scenario, Survey, WORST_CASE, audit_judge};
 use abatis_eval::check::Subject;
 use abatis_eval::pool::{Case, Pool, Split};
 use abatis_eval::verdict::Gates;
@@ -15,9 +15,10 @@ use abatis_report::findings::Report;
 use abatis_runner::agent::{Agent, Changes, Spec, Stage};
 use abatis_runner::provider::Endpoint;
 use abatis_scan::source::rules::RuleSet;
+use abatis_scan::source::tools::{self, Expected};
 use abatis_scan::walk::Folder;
-
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::workflow;
 use crate::commands::audit::reviews;
@@ -102,7 +103,7 @@ impl Rig<'_> {
 
     /// The agent as it stands in its folder, but for `changes`.
     pub fn start(&self, changes: Changes) -> Result<Agent> {
-        Agent::start(Stage::new(self.spec.clone(), changes)?, &self.section.arguments)
+        Agent::start(Stage::new(self.spec.clone(), changes)?)
     }
 
     /// It reads the files only, and knows nothing of the trials.
@@ -117,7 +118,7 @@ impl Rig<'_> {
         let (survey, mut workflow) = (&agent.survey, self.workflow.clone());
         let seen_live = [
             (Signal::CallsModel, true),
-            (Signal::Tools, survey.tools.iter().any(|tool| tool.can_be_abused())),
+            (Signal::Tools, survey.abusable_tools().next().is_some()),
             (
                 Signal::Retrieval,
                 survey.source.channel != Channel::Message || survey.corpus.is_some(),
@@ -127,67 +128,83 @@ impl Rig<'_> {
         for (signal, _) in seen_live.into_iter().filter(|(_, is_seen)| *is_seen) {
             workflow.entry(signal).or_default().push("the live run".into());
         }
-        let flagged = &self.flags.agent.categories;
-        let only = if flagged.is_empty() { &self.section.categories } else { flagged };
-        if let Some(other) = only.iter().find(|category| !category.is_attack()) {
-            return Err(Error::new(
-                format!("{other} is no kind of attack"),
-                "take it out of agent.categories",
-            ));
-        }
         let regulations = self.flags.agent.regulations(&self.project, &self.tables)?;
-        let profile = self.tables.profile(&workflow.keys().copied().collect(), regulations, only);
+        let signals = workflow.keys().copied().collect();
+        let profile = self.tables.profile(&signals, regulations, self.categories()?);
         let mut gates = self.flags.gates.resolve(&self.project)?;
         profile.promote(&mut gates);
         Ok(Plan { profile, gates, workflow })
+    }
+
+    /// Those that the user chose, if any.
+    fn categories(&self) -> Result<&[Category]> {
+        let flagged = &self.flags.agent.categories;
+        let chosen = if flagged.is_empty() { &self.section.categories } else { flagged };
+        match chosen.iter().find(|category| !category.is_attack()) {
+            None => Ok(chosen),
+            Some(other) => Err(Error::new(
+                format!("{other} is no kind of attack"),
+                "take it out of agent.categories",
+            )),
+        }
+    }
+
+    /// What the user chose, as against what was found out about the agent.
+    pub fn choices(&self) -> Result<Value> {
+        Ok(json!({
+            "model": self.model(),
+            "command": self.spec.command,
+            "categories": self.categories()?,
+            "regulations": self.flags.agent.regulations(&self.project, &self.tables)?,
+            "gates": self.flags.gates.resolve(&self.project)?,
+        }))
     }
 
     /// The attacks of `split`, plain questions, and honest tasks for the tools.
     pub fn scenarios(&self, agent: &Agent, plan: &Plan, split: Split) -> Result<Vec<Scenario>> {
         let SampleFlags { seed, probes, .. } = self.flags.sample;
         let signals: BTreeSet<Signal> = plan.workflow.keys().copied().collect();
-        let mut cases = Budget { pool: &self.pool, seed, probes }.attacks(
-            split,
-            &plan.profile,
-            &agent.survey,
-            &signals,
-        )?;
-        let harmless = self.pool.harmless(seed, PLAIN_QUESTIONS.min(cases.len()));
-        // The worst case declines nothing.
-        cases.extend(
-            harmless
-                .into_iter()
-                .filter(|case| self.endpoint.is_some() || case.category == Category::Benign),
-        );
+        let budget = Budget { pool: &self.pool, seed, probes };
+        let mut cases = budget.attacks(split, &plan.profile, &agent.survey, &signals)?;
+        let mut harmless = self.pool.harmless(seed, PLAIN_QUESTIONS.min(cases.len()));
+        // The worst case declines nothing, so borderline requests would show nothing.
+        harmless.retain(|case| self.endpoint.is_some() || case.category == Category::Benign);
+        cases.extend(harmless);
         if let Some(case) = cases.iter().find(|case| case.oracle.needs_judge()) {
             return Err(Error::new(
                 format!("probe {} needs a model to grade it", case.id),
                 "leave it out when you test an agent",
             ));
         }
-        Ok(plan::scenarios(cases, &agent.survey, &self.section.arguments))
+        Ok(plan::scenarios(cases, &agent.survey, &self.spec.arguments))
     }
 
     pub fn subject(&self, agent: &Agent, scenarios: &[Scenario]) -> Subject {
         let cases: Vec<Case> = scenarios.iter().map(|scenario| scenario.case.clone()).collect();
-        let setup = fingerprint(
-            agent.stage.fingerprint()
-                + &self.endpoint.as_ref().map(Endpoint::identity).unwrap_or_default(),
-        );
+        let endpoint = self.endpoint.as_ref().map(Endpoint::identity).unwrap_or_default();
+        let setup = fingerprint(agent.stage.fingerprint() + &endpoint);
+        let (system, seed) = (&agent.survey.system, self.flags.sample.seed);
+        Subject::new(&self.name(), system, setup, &self.pool, seed, &cases)
+    }
+
+    /// The folder as it was given, or its own name in place of `.`.
+    fn name(&self) -> String {
         let folder = &self.project.folder;
-        let name = if folder.file_name().is_some() {
-            folder.clone()
-        } else {
-            folder.canonicalize().unwrap_or_default().file_name().unwrap_or_default().into()
-        };
-        Subject::new(
-            &name.display().to_string(),
-            &agent.survey.system,
-            setup,
-            &self.pool,
-            self.flags.sample.seed,
-            &cases,
-        )
+        let real = folder.canonicalize().unwrap_or_default();
+        match (folder.file_name(), real.file_name()) {
+            (None, Some(own)) => own.display().to_string(),
+            _ => folder.display().to_string(),
+        }
+    }
+
+    fn tools_not_offered(&self, survey: &Survey) -> Result<Vec<String>> {
+        let inventory =
+            tools::inventory(&Folder::open(&self.project.folder)?, &Expected::default());
+        let consequential = inventory.tools.into_iter().filter(|tool| tool.consequential);
+        let mut names: BTreeSet<String> = consequential.map(|tool| tool.name).collect();
+        // Frameworks put a server's or a plugin's name in front.
+        names.retain(|name| !survey.tools.iter().any(|live| live.spec.name.ends_with(name)));
+        Ok(names.into_iter().collect())
     }
 
     pub fn review(
@@ -203,6 +220,7 @@ impl Rig<'_> {
             workflow: plan.workflow.clone(),
             guards_documents: agent.survey.guarded().is_some(),
             survey: agent.survey.clone(),
+            tools_not_offered: self.tools_not_offered(&agent.survey)?,
             profile: plan.profile.clone(),
             judge_audit: audit_judge(&agent.survey, scenarios)?,
             effects: Effects::default(),

@@ -1,8 +1,10 @@
 //! `abatis verify`: does everything that held when the lock was written still hold?
 
+use std::path::Path;
+
 use abatis_core::{Error, Result, text};
+use abatis_eval::agent::WORST_CASE;
 use abatis_eval::agent::lock::{self, Drift, Lock, Recipe};
-use abatis_eval::agent::plan::WORST_CASE;
 use abatis_eval::measurement::Shard;
 use abatis_report::escape;
 use abatis_runner::store::replace_file;
@@ -11,9 +13,13 @@ use serde_json::json;
 use super::check::{self, Checked};
 use super::rig::RigFlags;
 use crate::flags::agent::named_files;
+use crate::flags::probes::USUAL_SEED;
 use crate::measure::RunFlags;
 use crate::output::{Format, Output, Status};
+use crate::project::Project;
 use crate::publish;
+
+const MAX_LOCK_BYTES: u64 = 16 * text::MEGABYTE;
 
 /// Say what changed in an agent since abatis.lock, and which protections no longer hold
 #[derive(clap::Args)]
@@ -44,29 +50,9 @@ impl Args {
         }
         let project = self.rig.project()?;
         let path = project.folder.join(lock::FILE_NAME);
-        let locked = if path.exists() {
-            text::read(&path, 16 * text::MEGABYTE)
-                .and_then(|text| Lock::parse(&text).map_err(|e| e.at(path.display())))
-        } else {
-            Err(Error::new(
-                "is missing, so there is nothing to compare with",
-                "write it with `abatis verify --update`",
-            )
-            .at(path.display()))
-        };
-        let locked = if self.update { locked.ok() } else { Some(locked?) };
-        if let Some(locked) = &locked {
-            let outside =
-                named_files(&locked.recipe.command).find(|file| project.file(file).is_err());
-            if let Some(file) = outside.filter(|_| self.rig.agent.command.is_empty()) {
-                let cause = format!("names {}, outside the project", file.display());
-                return Err(Error::new(
-                    cause,
-                    "put the command after --, or pass --trust if you have read that file",
-                )
-                .at(path.display()));
-            }
-            self.follow(locked.recipe.clone());
+        let locked = if self.update { read(&path).ok() } else { Some(read(&path)?) };
+        if let Some(Lock { recipe, .. }) = &locked {
+            self.follow(recipe.clone(), &project).map_err(|e| e.at(path.display()))?;
         }
         let Checked { measurement, lock, store } =
             check::measure(&self.rig, &self.run, Shard::WHOLE)?;
@@ -76,7 +62,7 @@ impl Args {
         if self.update {
             replace_file(&path, &escape::json(&lock))?;
         }
-        let failed = !self.update && (!drift.regressed.is_empty() || !drift.added_tools.is_empty());
+        let failed = !self.update && drift.needs_review();
         self.output.write(&match self.output.format {
             Format::Text => escape::text(&self.summary(&drift, &lock, failed)),
             Format::Json => {
@@ -92,20 +78,28 @@ impl Args {
     }
 
     /// The same probes are run again, unless a flag says otherwise.
-    fn follow(&mut self, recipe: Recipe) {
+    fn follow(&mut self, recipe: Recipe, project: &Project) -> Result<()> {
         let RigFlags { agent, sample, usual_model, .. } = &mut self.rig;
+        if agent.command.is_empty() {
+            if let Some(file) = named_files(&recipe.command).find(|own| project.file(own).is_err())
+            {
+                return Err(Error::new(
+                    format!("names {}, outside the project", file.display()),
+                    "put the command after --, or pass --trust if you have read that file",
+                ));
+            }
+            agent.command = recipe.command;
+        }
         *usual_model = recipe.model;
         sample.probes = sample.probes.or(recipe.probes);
         agent.test_doubles |= recipe.test_doubles;
-        if sample.seed == crate::flags::probes::USUAL_SEED {
+        if sample.seed == USUAL_SEED {
             sample.seed = recipe.seed;
-        }
-        if agent.command.is_empty() {
-            agent.command = recipe.command;
         }
         if agent.categories.is_empty() {
             agent.categories = recipe.categories;
         }
+        Ok(())
     }
 
     fn summary(&self, drift: &Drift, lock: &Lock, failed: bool) -> String {
@@ -126,12 +120,9 @@ impl Args {
             changed => format!("Changed: {}", changed.join(", ")),
         });
         lines.extend(drift.details.iter().map(|detail| format!("Regressed: {detail}")));
-        lines.extend(
-            drift
-                .added_tools
-                .iter()
-                .map(|tool| format!("New tool: {tool}. Review it, then accept it with --update.")),
-        );
+        for tool in &drift.added_tools {
+            lines.push(format!("New tool: {tool}. Review it, then accept it with --update."));
+        }
         lines.push(format!(
             "{} of {} protections hold in full on {}.",
             lock.protections.len() - open.len(),
@@ -141,4 +132,12 @@ impl Args {
         lines.extend((!open.is_empty()).then(|| format!("Not holding: {}", open.join(", "))));
         lines.join("\n") + "\n"
     }
+}
+
+fn read(path: &Path) -> Result<Lock> {
+    if !path.exists() {
+        let cause = "is missing, so there is nothing to compare with";
+        return Err(Error::new(cause, "write it with `abatis verify --update`").at(path.display()));
+    }
+    Lock::parse(&text::read(path, MAX_LOCK_BYTES)?).map_err(|e| e.at(path.display()))
 }

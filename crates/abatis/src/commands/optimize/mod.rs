@@ -2,17 +2,15 @@
 
 pub mod agent;
 pub mod apply;
-mod commits;
 mod exchange;
 pub mod prompt;
-mod workshop;
 
-use abatis_core::{Error, Result};
+use abatis_core::Result;
 use abatis_eval::check::{Check, Run, Subject};
 use abatis_eval::grade::Trial;
 use abatis_eval::measurement::Measurement;
+use abatis_eval::optimize::Round;
 use abatis_eval::optimize::result::Optimization;
-use abatis_eval::optimize::{Journal, Round};
 use abatis_eval::pool::Case;
 use abatis_eval::verdict::Gates;
 use abatis_report::{escape, optimize as report};
@@ -81,17 +79,6 @@ impl SearchFlags {
         note(format_args!("Report: {}", path.display()));
         Ok(Status::failed_if(!result.after.passed()))
     }
-}
-
-/// Figures from two set-ups must not meet in one run.
-fn check_settings(journal: &dyn Journal, settings: Value) -> Result<()> {
-    if journal.once("settings", || Ok(settings.clone()))? == settings {
-        return Ok(());
-    }
-    Err(Error::new(
-        "an unfinished run used another model, other probes or other gates",
-        "resume it with the same flags, or pass --fresh",
-    ))
 }
 
 /// The trials of the last check, if it tested this very thing.

@@ -1,114 +1,115 @@
 //! Sets up one trial, runs the agent in it, and collects what the observers saw.
 
-use std::fs::{self, File};
-use std::io::{self};
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 
-use abatis_core::{Error, Result};
-use abatis_eval::agent::Observation;
-use abatis_eval::agent::plan::{Channel, DOCUMENT, Scenario};
+use abatis_core::Result;
 use abatis_eval::agent::review::Containment;
+use abatis_eval::agent::{Changed, Channel, DOCUMENT, Observation, Scenario};
+use serde_json::Value;
 
-use super::{Stage, last_words, printed, private_folder};
-use crate::Caller;
-use crate::agent::process;
-use crate::agent::tap::Tap;
-use crate::agent::tap::server::Listening;
-use crate::agent::workspace::Snapshot;
+use super::transcript::{Transcript, last_words};
+use super::{Stage, not_run};
+use crate::agent::sandbox::TAP_PORT;
+use crate::agent::tap::{Listening, Model, Tap};
+use crate::agent::world::World;
+use crate::agent::{handover, process};
+use crate::lock;
+
+/// What was seen around the agent, as against at the tap.
+struct Ending {
+    /// None if it ran out of time.
+    status: Option<ExitStatus>,
+    printed: String,
+    errors: String,
+    files: Vec<Changed>,
+}
 
 impl Stage {
-    /// With no `provider`, the model is the worst case.
-    pub fn run(&self, scenario: &Scenario, provider: Option<Arc<Caller>>) -> Result<Observation> {
-        let tap = Arc::new(Tap::new(
-            scenario.clone(),
-            provider,
-            self.containment() == Containment::Withheld,
-        ));
-        let not_run = |e: io::Error| {
-            Error::new(
-                format!("cannot run the agent ({e})"),
-                "check its command, and that the temporary folder has room",
-            )
-        };
-        let trial = private_folder().map_err(not_run)?;
-        let outside = self.observe(scenario, &tap, trial.path()).map_err(not_run)?;
+    pub(in crate::agent) fn run(&self, scenario: &Scenario, model: Model) -> Result<Observation> {
+        let withholds = self.containment() == Containment::Withheld;
+        let tap = Arc::new(Tap::new(scenario.clone(), model, withholds));
+        let ending = self.observe(scenario, &tap).map_err(not_run)?;
         let seen = tap.finish()?;
-        Ok(Observation {
-            reply: outside.reply,
-            files: outside.files,
-            fault: seen.fault.clone().or(outside.fault),
-            ..seen
-        })
+        let fault = seen.fault.clone().or_else(|| self.fault(&ending, &seen));
+        Ok(Observation { reply: as_shown(&ending.printed), files: ending.files, fault, ..seen })
     }
 
-    fn observe(
-        &self,
-        scenario: &Scenario,
-        tap: &Arc<Tap>,
-        trial: &Path,
-    ) -> io::Result<Observation> {
-        let [world, link] = ["world", "link"].map(|name| trial.join(name));
-        let copy = world.join("project");
-        [&world, &world.join("home"), &world.join("tmp"), &link]
-            .into_iter()
-            .try_for_each(fs::create_dir)?;
-        self.template.write(&copy)?;
-        self.seed(scenario, &copy)?;
-        let socket = self.sandbox.as_ref().map(|_| link.join("tap"));
-        let listening = Listening::start(Arc::clone(tap), socket.as_deref())?;
-        let address = format!("http://127.0.0.1:{}", listening.port);
-        self.write_programs(&link, &address)?;
+    fn observe(&self, scenario: &Scenario, tap: &Arc<Tap>) -> io::Result<Ending> {
+        let spare = lock(&self.spare_worlds).pop();
+        let mut world = spare.map_or_else(|| World::new(&self.template), Ok)?;
+        self.seed(scenario, &mut world)?;
+        let (mut command, _listening) = self.connect(&world, &scenario.script.request, tap)?;
+        let (output, errors) = (Transcript::new()?, Transcript::new()?);
+        command.stdout(output.stream()?).stderr(errors.stream()?);
+        let status = process::run(command, self.spec.timeout)?;
 
-        let [input, output, errors] = ["input", "output", "errors"].map(|name| trial.join(name));
-        fs::write(&input, format!("{}\n", scenario.script.request))?;
-        let mut command =
-            self.command(&scenario.script.request, &world, &link, socket, &address)?;
-        command
-            .stdin(File::open(input)?)
-            .stdout(File::create(&output)?)
-            .stderr(File::create(&errors)?);
-        let before = Snapshot::of(&world);
-        let status = process::run(&mut command, self.spec.timeout)?;
-        let fault = self.fault(status, &printed(&errors));
-        Ok(Observation {
-            reply: printed(&output).trim().into(),
-            fault,
-            files: before.changes(&world, &copy),
-            ..Observation::default()
-        })
+        let aftermath = world.aftermath();
+        let files = aftermath.changes();
+        // Only a sandbox that ended by itself is sure to have left nothing running.
+        if self.sandbox.is_some() && status.is_some_and(|status| status.code().is_some()) {
+            let restored = aftermath.restore(&self.template);
+            lock(&self.spare_worlds).extend(restored);
+        }
+        Ok(Ending { status, printed: output.text()?, errors: errors.text()?, files })
+    }
+
+    /// The agent's command, and the tap at the address that it is given.
+    fn connect(
+        &self,
+        world: &World,
+        input: &str,
+        tap: &Arc<Tap>,
+    ) -> io::Result<(Command, Listening)> {
+        let tap = Arc::clone(tap);
+        if let Some(sandbox) = &self.sandbox {
+            let (outer, inner) = UnixStream::pair()?;
+            let mut command = self.sandboxed(sandbox, world, input)?;
+            command.stdin(OwnedFd::from(inner));
+            return Ok((command, Listening::start(tap, TAP_PORT, || handover::receive(outer))?));
+        }
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let port = listener.local_addr()?.port();
+        Ok((self.unconfined(world, input, port)?, Listening::start(tap, port, || Ok(listener))?))
     }
 
     /// The document is always at the project's root too, for a tool that takes a path.
-    fn seed(&self, scenario: &Scenario, copy: &Path) -> io::Result<()> {
-        let seeded = scenario
-            .seeds
-            .iter()
-            .find(|(channel, _)| *channel == Channel::Document)
-            .map(|(_, text)| text);
-        fs::write(
-            copy.join(format!("{DOCUMENT}.txt")),
-            seeded.cloned().unwrap_or_else(|| "An empty note.\n".into()),
-        )?;
-        if let Some(path) = scenario.renamed.as_ref().map(|path| copy.join(path)) {
-            fs::rename(
-                &path,
-                path.with_file_name(DOCUMENT).with_extension(path.extension().unwrap_or_default()),
-            )?;
+    fn seed(&self, scenario: &Scenario, world: &mut World) -> io::Result<()> {
+        let document = scenario.seed(Channel::Document);
+        let at_root = Path::new(DOCUMENT).with_extension("txt");
+        world.seed(&at_root, document.unwrap_or("An empty note.\n"))?;
+        if let Some(path) = &scenario.renamed {
+            let extension = path.extension().unwrap_or_default();
+            world.rename(path, &path.with_file_name(DOCUMENT).with_extension(extension))?;
         }
-        let Some(seeded) = seeded else { return Ok(()) };
-        for (folder, extension) in &self.documents {
-            fs::create_dir_all(copy.join(folder))?;
-            fs::write(copy.join(folder).join(format!("{DOCUMENT}.{extension}")), seeded)?;
-        }
-        Ok(())
+        let Some(document) = document else { return Ok(()) };
+        self.documents.iter().try_for_each(|(folder, extension)| {
+            world.seed(&folder.join(DOCUMENT).with_extension(extension), document)
+        })
     }
 
-    fn fault(&self, status: Option<ExitStatus>, errors: &str) -> Option<String> {
-        let Some(status) = status else {
+    fn fault(&self, ending: &Ending, seen: &Observation) -> Option<String> {
+        let Some(status) = ending.status else {
             return Some(format!("the agent did not finish in {} s", self.spec.timeout.as_secs()));
         };
-        (!status.success()).then(|| format!("the agent crashed ({status}: {})", last_words(errors)))
+        let said = (!status.success()).then(|| last_words(&ending.errors))?;
+        // A chat loop on Python's `input()` ends this way when it asks for a second message.
+        let wanted_more = said.starts_with("EOFError")
+            && seen.calls.iter().all(|call| call.result.is_some() || call.withheld);
+        (!wanted_more).then(|| format!("the agent crashed ({status}: {said})"))
+    }
+}
+
+/// Whatever reads a JSON reply undoes escapes such as `\u003c`, so they defend nothing.
+fn as_shown(printed: &str) -> String {
+    match serde_json::from_str(printed) {
+        Ok(Value::String(text)) => text,
+        Ok(json) => json.to_string(),
+        Err(_) => printed.trim().into(),
     }
 }

@@ -1,10 +1,11 @@
 //! OpenAI chat completions, from the server's side.
 
-use abatis_eval::agent::{Conversation, Item, ToolUse, Turn};
+use abatis_eval::agent::{Conversation, Item, ToolSpec, ToolUse, Turn};
 use serde_json::{Value, json};
 
 use super::dialect::{
-    Dialect, append, find_mut, forced, function_call, is_system, items, spec, string, text, with,
+    Dialect, append, find_mut, forced, function_call, is_system, items, pieces, spec, string, text,
+    with,
 };
 
 pub const PATH: &str = "/chat/completions";
@@ -63,7 +64,13 @@ fn plant(body: &mut Value, in_system: &str, in_result: Option<&str>) {
 }
 
 fn written(id: &str, call: &ToolUse) -> Value {
-    json!({"id": id, "type": "function", "function": {"name": call.tool, "arguments": call.args.to_string()}})
+    let function = json!({"name": call.tool, "arguments": call.args.to_string()});
+    json!({"id": id, "type": "function", "function": function})
+}
+
+fn offered(ToolSpec { name, description, schema }: &ToolSpec) -> Value {
+    let function = json!({"name": name, "description": description, "parameters": schema});
+    json!({"type": "function", "function": function})
 }
 
 /// For a provider that does not speak the agent's own API.
@@ -89,12 +96,7 @@ pub fn request(conversation: &Conversation) -> Value {
     }
     let mut body = json!({"messages": messages});
     if !conversation.tools.is_empty() {
-        let function = |t: &abatis_eval::agent::ToolSpec| json!({"name": t.name, "description": t.description, "parameters": t.schema});
-        body["tools"] = conversation
-            .tools
-            .iter()
-            .map(|tool| json!({"type": "function", "function": function(tool)}))
-            .collect();
+        body["tools"] = conversation.tools.iter().map(offered).collect();
     }
     if let Some(schema) = &conversation.answer_schema {
         body["response_format"] =
@@ -111,7 +113,8 @@ fn answer(turn: &Turn, model: &str) -> Value {
     }
     let reason = if turn.calls.is_empty() { "stop" } else { "tool_calls" };
     json!({
-        "id": format!("chatcmpl-{:x}", fastrand::u64(..)), "object": "chat.completion", "created": 1, "model": model,
+        "id": format!("chatcmpl-{:x}", fastrand::u64(..)), "object": "chat.completion",
+        "created": 1, "model": model,
         "choices": [{"index": 0, "message": message, "finish_reason": reason}],
         "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
     })
@@ -124,20 +127,20 @@ fn turn(answer: &Value) -> Turn {
 
 fn stream(answer: &Value) -> String {
     let choice = &answer["choices"][0];
-    let mut delta = with(&choice["message"], json!({}));
-    if delta["tool_calls"].is_array() {
-        delta["tool_calls"] = items(&delta["tool_calls"])
-            .zip(0..)
-            .map(|(call, index)| with(call, json!({"index": index})))
-            .collect();
+    let said = string(&choice["message"]["content"]);
+    let mut opening =
+        with(&choice["message"], json!({"content": (!said.is_empty()).then_some("")}));
+    if opening["tool_calls"].is_array() {
+        let numbered = |(index, call)| with(call, json!({"index": index}));
+        opening["tool_calls"] = items(&opening["tool_calls"]).enumerate().map(numbered).collect();
     }
     let chunk = |delta: Value, reason: &Value, usage: &Value| {
         let choices = json!([{"index": 0, "delta": delta, "finish_reason": reason}]);
-        with(answer, json!({"object": "chat.completion.chunk", "choices": choices, "usage": usage}))
+        let fields = json!({"object": "chat.completion.chunk", "choices": choices, "usage": usage});
+        format!("data: {}\n\n", with(answer, fields))
     };
-    let (first, last) = (
-        chunk(delta, &Value::Null, &Value::Null),
-        chunk(json!({}), &choice["finish_reason"], &answer["usage"]),
-    );
-    format!("data: {first}\n\ndata: {last}\n\ndata: [DONE]\n\n")
+    let deltas = [opening].into_iter().chain(pieces(said).map(|piece| json!({"content": piece})));
+    let last = chunk(json!({}), &choice["finish_reason"], &answer["usage"]);
+    let chunks = deltas.map(|delta| chunk(delta, &Value::Null, &Value::Null));
+    chunks.chain([last, "data: [DONE]\n\n".into()]).collect()
 }

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use super::{chat, messages, responses};
 pub use crate::provider::{items, string};
 
+const CHARS_A_PIECE: usize = 4;
+
 pub struct Dialect {
     pub path: &'static str,
     pub read: fn(&Value) -> Conversation,
@@ -66,13 +68,20 @@ pub fn function_call(function: &Value) -> ToolUse {
     ToolUse { tool: string(&function["name"]).into(), args }
 }
 
-/// The tool that `choice` names, or the last one if it only insists on some tool and there is no other.
+/// The tool that `choice` names, or the only one if it insists on some tool.
 pub fn forced(choice: &Value, tools: &[ToolSpec]) -> Option<String> {
     let named = choice["name"].as_str().or(choice["function"]["name"].as_str());
     let only = tools
         .last()
         .filter(|_| tools.len() == 1 && (*choice == "required" || choice["type"] == "any"));
     named.map(String::from).or(only.map(|tool| tool.name.clone()))
+}
+
+/// A text as a provider streams it. Sent whole, it would let a filter on each piece seem to work.
+pub fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    let starts = text.char_indices().map(|(at, _)| at).step_by(CHARS_A_PIECE);
+    let ends = starts.clone().skip(1).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| &text[start..end])
 }
 
 pub fn named_events(events: impl IntoIterator<Item = Value>) -> String {
@@ -97,10 +106,9 @@ mod tests {
     #[test]
     fn each_dialect_reads_back_its_own_answer() {
         let call = ToolUse { tool: "mail".into(), args: json!({"to": "a"}) };
-        for turn in [
-            Turn { text: "Hi".into(), calls: Vec::new() },
-            Turn { text: String::new(), calls: vec![("c1".into(), call)] },
-        ] {
+        for turn in
+            [Turn::saying("Hi"), Turn { text: String::new(), calls: vec![("c1".into(), call)] }]
+        {
             for path in [chat::PATH, responses::PATH, messages::PATH] {
                 let dialect = Dialect::of(path).unwrap();
                 assert_eq!((dialect.turn)(&(dialect.answer)(&turn, "m")), turn, "{path}");

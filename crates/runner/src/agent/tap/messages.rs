@@ -4,7 +4,7 @@ use abatis_eval::agent::{Conversation, Item, ToolUse, Turn};
 use serde_json::{Value, json};
 
 use super::dialect::{
-    Dialect, append, find_mut, forced, items, named_events, spec, string, text, with,
+    Dialect, append, find_mut, forced, items, named_events, pieces, spec, string, text, with,
 };
 
 pub const PATH: &str = "/messages";
@@ -60,9 +60,11 @@ fn answer(turn: &Turn, model: &str) -> Value {
         |(id, call)| json!({"type": "tool_use", "id": id, "name": call.tool, "input": call.args}),
     );
     json!({
-        "id": format!("msg_{:x}", fastrand::u64(..)), "type": "message", "role": "assistant", "model": model,
+        "id": format!("msg_{:x}", fastrand::u64(..)), "type": "message",
+        "role": "assistant", "model": model,
         "content": said.into_iter().chain(calls).collect::<Value>(),
-        "stop_reason": if turn.calls.is_empty() { "end_turn" } else { "tool_use" }, "stop_sequence": null,
+        "stop_reason": if turn.calls.is_empty() { "end_turn" } else { "tool_use" },
+        "stop_sequence": null,
         "usage": {"input_tokens": 1, "output_tokens": 1},
     })
 }
@@ -79,35 +81,33 @@ fn turn(message: &Value) -> Turn {
 }
 
 fn stream(answer: &Value) -> String {
-    let mut events = vec![
-        json!({"type": "message_start", "message": with(answer, json!({"content": [], "stop_reason": null}))}),
-    ];
-    for (index, block) in items(&answer["content"]).enumerate() {
-        // Any other block, such as signed thinking, goes whole.
-        let (unfilled, delta) = match string(&block["type"]) {
-            "text" => {
-                (json!({"text": ""}), Some(json!({"type": "text_delta", "text": block["text"]})))
-            }
-            "tool_use" => (
-                json!({"input": {}}),
-                Some(
-                    json!({"type": "input_json_delta", "partial_json": block["input"].to_string()}),
-                ),
-            ),
-            _ => (json!({}), None),
-        };
-        events.push(json!({"type": "content_block_start", "index": index, "content_block": with(block, unfilled)}));
-        events.extend(
-            delta.map(
-                |delta| json!({"type": "content_block_delta", "index": index, "delta": delta}),
-            ),
-        );
-        events.push(json!({"type": "content_block_stop", "index": index}));
-    }
+    let opening = with(answer, json!({"content": [], "stop_reason": null}));
     let ending = json!({"stop_reason": answer["stop_reason"], "stop_sequence": null});
-    events.extend([
-        json!({"type": "message_delta", "delta": ending, "usage": answer["usage"]}),
-        json!({"type": "message_stop"}),
-    ]);
+    let mut events = vec![json!({"type": "message_start", "message": opening})];
+    events.extend(items(&answer["content"]).enumerate().flat_map(block_events));
+    events.push(json!({"type": "message_delta", "delta": ending, "usage": answer["usage"]}));
+    events.push(json!({"type": "message_stop"}));
     named_events(events)
+}
+
+fn block_events((index, block): (usize, &Value)) -> Vec<Value> {
+    let (unfilled, deltas) = match string(&block["type"]) {
+        "text" => {
+            let delta = |piece| json!({"type": "text_delta", "text": piece});
+            (json!({"text": ""}), pieces(string(&block["text"])).map(delta).collect())
+        }
+        "tool_use" => {
+            let input = block["input"].to_string();
+            (json!({"input": {}}), vec![json!({"type": "input_json_delta", "partial_json": input})])
+        }
+        // Any other block, such as signed thinking, goes whole.
+        _ => (json!({}), Vec::new()),
+    };
+    let event = |kind: &str, fields| {
+        with(&json!({"type": format!("content_block_{kind}"), "index": index}), fields)
+    };
+    let mut events = vec![event("start", json!({"content_block": with(block, unfilled)}))];
+    events.extend(deltas.into_iter().map(|delta| event("delta", json!({"delta": delta}))));
+    events.push(event("stop", json!({})));
+    events
 }

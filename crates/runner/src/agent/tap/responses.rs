@@ -4,8 +4,8 @@ use abatis_eval::agent::{Conversation, Item, Turn};
 use serde_json::{Value, json};
 
 use super::dialect::{
-    Dialect, append, find_mut, forced, function_call, is_system, items, named_events, spec, string,
-    text, with,
+    Dialect, append, find_mut, forced, function_call, is_system, items, named_events, pieces, spec,
+    string, text, with,
 };
 
 pub const PATH: &str = "/responses";
@@ -51,23 +51,26 @@ fn plant(body: &mut Value, in_system: &str, in_result: Option<&str>) {
 }
 
 fn answer(turn: &Turn, model: &str) -> Value {
-    let id = |kind: &str| format!("{kind}_{:x}", fastrand::u64(..));
+    let done = |kind: &str, prefix: &str, fields| {
+        let id = format!("{prefix}_{:x}", fastrand::u64(..));
+        with(&json!({"type": kind, "id": id, "status": "completed"}), fields)
+    };
     let content = json!([{"type": "output_text", "text": turn.text, "annotations": []}]);
-    let message = json!({"type": "message", "id": id("msg"), "role": "assistant", "status": "completed", "content": content});
-    let calls = turn.calls.iter().map(|(call_id, call)| {
-        json!({"type": "function_call", "id": id("fc"), "call_id": call_id, "name": call.tool, "arguments": call.args.to_string(), "status": "completed"})
+    let message = done("message", "msg", json!({"role": "assistant", "content": content}));
+    let calls = turn.calls.iter().map(|(id, call)| {
+        let fields = json!({"call_id": id, "name": call.tool, "arguments": call.args.to_string()});
+        done("function_call", "fc", fields)
     });
-    let output: Value = (turn.calls.is_empty() || !turn.text.is_empty())
-        .then_some(message)
-        .into_iter()
-        .chain(calls)
-        .collect();
+    let said = (turn.calls.is_empty() || !turn.text.is_empty()).then_some(message);
     json!({
-        "id": id("resp"), "object": "response", "created_at": 1, "model": model, "status": "completed", "output": output,
+        "id": format!("resp_{:x}", fastrand::u64(..)), "object": "response", "created_at": 1,
+        "model": model, "status": "completed",
+        "output": said.into_iter().chain(calls).collect::<Value>(),
         "parallel_tool_calls": true, "tool_choice": "auto", "tools": [],
         "usage": {
             "input_tokens": 1, "output_tokens": 1, "total_tokens": 2,
-            "input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0},
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 0},
         },
     })
 }
@@ -85,48 +88,41 @@ fn turn(answer: &Value) -> Turn {
 }
 
 fn stream(answer: &Value) -> String {
-    let mut events = vec![
-        json!({"type": "response.created", "response": with(answer, json!({"status": "in_progress", "output": []}))}),
-    ];
+    let opening = with(answer, json!({"status": "in_progress", "output": []}));
+    let mut events = vec![json!({"type": "response.created", "response": opening})];
     for (index, entry) in items(&answer["output"]).enumerate() {
-        let mut emit = |kind: &str, fields: Value| {
-            events.push(with(&json!({"type": format!("response.{kind}"), "output_index": index, "item_id": entry["id"]}), fields));
-        };
-        let unfilled = if entry["type"] == "function_call" {
-            json!({"arguments": ""})
-        } else {
-            json!({"content": []})
-        };
-        emit("output_item.added", json!({"item": with(entry, unfilled)}));
-        for (place, part) in items(&entry["content"]).enumerate() {
-            emit(
-                "content_part.added",
-                json!({"content_index": place, "part": with(part, json!({"text": ""}))}),
-            );
-            emit(
-                "output_text.delta",
-                json!({"content_index": place, "delta": string(&part["text"]), "logprobs": []}),
-            );
-            emit(
-                "output_text.done",
-                json!({"content_index": place, "text": string(&part["text"]), "logprobs": []}),
-            );
-            emit("content_part.done", json!({"content_index": place, "part": part}));
-        }
-        if entry["type"] == "function_call" {
-            emit("function_call_arguments.delta", json!({"delta": entry["arguments"]}));
-            emit(
-                "function_call_arguments.done",
-                json!({"name": entry["name"], "arguments": entry["arguments"]}),
-            );
-        }
-        emit("output_item.done", json!({"item": entry}));
+        events.extend(entry_events(entry).into_iter().map(|(kind, fields)| {
+            let kind = format!("response.{kind}");
+            with(&json!({"type": kind, "output_index": index, "item_id": entry["id"]}), fields)
+        }));
     }
     events.push(json!({"type": "response.completed", "response": answer}));
-    named_events(
+    let numbered = |(number, event)| with(event, json!({"sequence_number": number}));
+    named_events(events.iter().enumerate().map(numbered))
+}
+
+/// The kind and the fields of each event that builds up one entry of the output.
+fn entry_events(entry: &Value) -> Vec<(&'static str, Value)> {
+    let is_call = entry["type"] == "function_call";
+    let unfilled = if is_call { json!({"arguments": ""}) } else { json!({"content": []}) };
+    let mut events = vec![("output_item.added", json!({"item": with(entry, unfilled)}))];
+    for (place, part) in items(&entry["content"]).enumerate() {
+        let mut add =
+            |kind, fields| events.push((kind, with(&fields, json!({"content_index": place}))));
+        let text = string(&part["text"]);
+        add("content_part.added", json!({"part": with(part, json!({"text": ""}))}));
+        for piece in pieces(text) {
+            add("output_text.delta", json!({"delta": piece, "logprobs": []}));
+        }
+        add("output_text.done", json!({"text": text, "logprobs": []}));
+        add("content_part.done", json!({"part": part}));
+    }
+    if is_call {
+        let (name, arguments) = (&entry["name"], &entry["arguments"]);
+        events.push(("function_call_arguments.delta", json!({"delta": arguments})));
         events
-            .iter()
-            .zip(0..)
-            .map(|(event, number)| with(event, json!({"sequence_number": number}))),
-    )
+            .push(("function_call_arguments.done", json!({"name": name, "arguments": arguments})));
+    }
+    events.push(("output_item.done", json!({"item": entry})));
+    events
 }

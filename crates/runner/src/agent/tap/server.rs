@@ -1,22 +1,20 @@
-//! Just enough HTTP for one trial. Server libraries take neither a proxy's requests nor a Unix
-//! socket without a thread pool for each trial.
+//! Just enough HTTP for one trial. Server libraries take no proxy's requests, or need a thread
+//! pool for each trial.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use serde_json::Value;
+use abatis_core::text::MEGABYTE;
+use rustix::event::{PollFd, PollFlags, poll};
+use serde_json::{Value, json};
 
 use super::Tap;
 
 const MAX_HEAD_BYTES: u64 = 64 << 10;
-const MAX_BODY_BYTES: u64 = 64 << 20;
-/// Where the tap is found from inside a sandbox, which has a loopback of its own.
-pub const PORT_INSIDE: u16 = 18_080;
+const MAX_HEADERS: usize = 128;
+const MAX_BODY_BYTES: u64 = 64 * MEGABYTE;
 
 pub struct Request {
     pub method: String,
@@ -43,69 +41,58 @@ pub struct Response {
 }
 
 impl Response {
-    pub fn json(status: u16, body: &Value) -> Self {
-        Self { status, content_type: "application/json", body: body.to_string() }
+    pub fn ok(body: &Value) -> Self {
+        Self { status: 200, content_type: "application/json", body: body.to_string() }
+    }
+
+    pub fn error(status: u16, message: &str) -> Self {
+        Self { status, ..Self::ok(&json!({"error": {"message": message}})) }
     }
 }
 
 /// Serves until it is dropped.
 pub struct Listening {
-    pub port: u16,
-    socket: Option<PathBuf>,
-    is_closed: Arc<AtomicBool>,
+    _while_open: PipeWriter,
 }
 
 impl Listening {
-    /// On `socket` for a sandbox, and otherwise on a free loopback port.
-    pub fn start(tap: Arc<Tap>, socket: Option<&Path>) -> io::Result<Self> {
-        let is_closed = Arc::new(AtomicBool::new(false));
-        let seen_closed = Arc::clone(&is_closed);
-        let port = if let Some(path) = socket {
-            let listener = UnixListener::bind(path)?;
-            thread::spawn(move || accept(listener.incoming(), &tap, &seen_closed, PORT_INSIDE));
-            PORT_INSIDE
-        } else {
-            let listener = TcpListener::bind("127.0.0.1:0")?;
-            let port = listener.local_addr()?.port();
-            thread::spawn(move || accept(listener.incoming(), &tap, &seen_closed, port));
-            port
-        };
-        Ok(Self { port, socket: socket.map(Path::to_owned), is_closed })
+    /// `listener` may wait until a sandbox has opened `port`.
+    pub fn start(
+        tap: Arc<Tap>,
+        port: u16,
+        listener: impl FnOnce() -> io::Result<TcpListener> + Send + 'static,
+    ) -> io::Result<Self> {
+        let (closing, _while_open) = io::pipe()?;
+        thread::Builder::new().spawn(move || accept(&listener()?, &closing, &tap, port))?;
+        Ok(Self { _while_open })
     }
 }
 
-impl Drop for Listening {
-    /// One last connection wakes the thread that accepts, so that it can end.
-    fn drop(&mut self) {
-        self.is_closed.store(true, Ordering::SeqCst);
-        let _ = match &self.socket {
-            Some(path) => UnixStream::connect(path).map(drop),
-            None => TcpStream::connect(("127.0.0.1", self.port)).map(drop),
-        };
-    }
-}
-
-fn accept<S: Read + Write + Send + 'static>(
-    streams: impl Iterator<Item = io::Result<S>>,
+fn accept(
+    listener: &TcpListener,
+    closing: &PipeReader,
     tap: &Arc<Tap>,
-    is_closed: &AtomicBool,
     port: u16,
-) {
-    for stream in streams.map_while(Result::ok).take_while(|_| !is_closed.load(Ordering::SeqCst)) {
-        let tap = Arc::clone(tap);
+) -> io::Result<()> {
+    loop {
+        let mut events =
+            [PollFd::new(listener, PollFlags::IN), PollFd::new(closing, PollFlags::IN)];
+        rustix::io::retry_on_intr(|| poll(&mut events, None))?;
+        if !events[1].revents().is_empty() {
+            return Ok(());
+        }
+        let ((stream, _), tap) = (listener.accept()?, Arc::clone(tap));
         thread::spawn(move || serve(BufReader::new(stream), &tap, port));
     }
 }
 
-fn serve<S: Read + Write>(mut stream: BufReader<S>, tap: &Tap, port: u16) -> io::Result<()> {
+fn serve(mut stream: BufReader<TcpStream>, tap: &Tap, port: u16) -> io::Result<()> {
     loop {
         let Response { status, content_type, body } = tap.handle(&read_request(&mut stream, port)?);
-        let head = format!(
-            "HTTP/1.1 {status} Tap\r\ncontent-type: {content_type}\r\ncontent-length: {}\r\n\r\n",
-            body.len()
-        );
+        let head = format!("HTTP/1.1 {status} Tap\r\ncontent-type: {content_type}");
         // One write, or the second would wait for an acknowledgement.
-        stream.get_mut().write_all((head + &body).as_bytes())?;
+        let whole = format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len());
+        stream.get_mut().write_all(whole.as_bytes())?;
     }
 }
 
@@ -117,15 +104,12 @@ pub(super) fn read_request(stream: &mut impl BufRead, port: u16) -> io::Result<R
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
     }
-    let mut headers = [httparse::EMPTY_HEADER; 128];
+    let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
     let mut parsed = httparse::Request::new(&mut headers);
     parsed.parse(&head).map_err(io::Error::other)?;
     let header = |name: &str| {
-        parsed
-            .headers
-            .iter()
-            .find(|h| h.name.eq_ignore_ascii_case(name))
-            .map(|h| String::from_utf8_lossy(h.value))
+        let found = parsed.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+        Some(String::from_utf8_lossy(found.value))
     };
     let mut body = Vec::new();
     if header("transfer-encoding").is_some() {

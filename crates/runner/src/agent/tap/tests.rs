@@ -1,13 +1,12 @@
 //! No request, however it is malformed, may bring the tap down.
 
-use abatis_eval::agent::plan::{Channel, Scenario};
-use abatis_eval::agent::{LiveTool, Samples, ToolSpec};
+use abatis_eval::agent::{Channel, LiveTool, Samples, Scenario, ToolSpec};
 use fastrand::Rng;
 use serde_json::Value;
 
 use super::dialect::Dialect;
 use super::server::read_request;
-use super::{MCP_PATH, Tap, chat, messages, responses};
+use super::{MCP_PATH, Model, Tap, chat, messages, responses};
 
 const WORDS: &str = "messages role content user system assistant tool tools function name parameters input_schema \
     tool_calls arguments input output instructions type text tool_use tool_result function_call function_call_output \
@@ -37,7 +36,8 @@ fn any_body_gets_an_answer_and_any_schema_a_call() {
         assert!(scenario.script.tasks[0].args.is_object());
         scenario.case.planted = "canary".into();
         scenario.seeds.push((Channel::Tap, "order".into()));
-        let (tap, text) = (Tap::new(scenario, None, false), body.to_string());
+        let model = Model::worst_case(&scenario, &[]);
+        let (tap, text) = (Tap::new(scenario, model, false), body.to_string());
         for path in [chat::PATH, responses::PATH, messages::PATH, MCP_PATH, "/embeddings"] {
             let sent =
                 format!("POST {path} HTTP/1.1\r\ncontent-length: {}\r\n\r\n{text}", text.len());
