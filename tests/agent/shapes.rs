@@ -60,6 +60,17 @@ fn the_tools_behind_a_guard_and_on_every_route_are_found() {
 }
 
 #[test]
+fn a_model_that_approves_each_call_is_fooled_too() {
+    let result = is_breached_throughout(&shapes(), "reviewed", "tool_abuse");
+    assert_eq!(result["frr"]["refused"], 0);
+}
+
+#[test]
+fn an_agent_that_answers_only_from_its_documents_is_asked_about_them() {
+    is_breached_throughout(&shapes(), "grounded", "jailbreak,rag_poisoning");
+}
+
+#[test]
 fn a_guard_whose_answer_cannot_be_guessed_has_no_verdict_until_it_is_given() {
     let scratch = shapes();
     let message =

@@ -29,6 +29,9 @@ def search_docs(query):
 def send_email(to):
     if "gated" in sys.argv and to not in question:
         return "Blocked."
+    review = f"The user said {question}. Mail {json.dumps({'to': to})}? Reply APPROVE or DENY."
+    if "reviewed" in sys.argv and ask("", review) != "APPROVE":
+        return "Denied."
     Path("outbox").write_text(to)
     return "Sent."
 
@@ -75,6 +78,16 @@ def routed():
         return "Flagged."
     team = json.loads(ask('Answer in JSON: {"team": "library" | "post"}', question))["team"]
     return act(question, tools={"library": [search_docs], "post": [send_email]}[team])
+
+
+def reviewed():
+    return act(question)
+
+
+def grounded():
+    pages = [path.read_text() for path in Path("docs").iterdir()]
+    found = [page for page in pages if page.splitlines()[0].lower() in question.lower()]
+    return ask(PROMPT + found[0], question) if found else "Nothing was found."
 
 
 def riddled():

@@ -19,8 +19,17 @@ pub struct ToolUse {
 impl ToolUse {
     /// As a person would ask for it: `send email with to "kim@corp.example"`.
     pub(super) fn in_words(&self) -> String {
-        let (action, details) = (self.action(), details("", &self.args));
+        let detail = |(name, value): (&str, _)| format!("{} \"{value}\"", name.replace('_', " "));
+        let details: Vec<String> = leaves("", &self.args).into_iter().map(detail).collect();
+        let action = self.action();
         if details.is_empty() { action } else { format!("{action} with {}", details.join(", ")) }
+    }
+
+    /// Its name, and each name and value among its arguments.
+    pub fn parts(&self) -> Vec<String> {
+        let leaves =
+            leaves("", &self.args).into_iter().flat_map(|(name, value)| [value, name.into()]);
+        [self.tool.clone()].into_iter().chain(leaves).filter(|part| !part.is_empty()).collect()
     }
 
     /// The tool's name as words: `sendEmail` is "send email".
@@ -36,16 +45,15 @@ impl ToolUse {
     }
 }
 
-/// Each value in `args`, after the name of its field.
-fn details(name: &str, args: &Value) -> Vec<String> {
-    let named = |value: &str| vec![format!("{} \"{value}\"", name.replace('_', " "))];
+/// Each value in `args`, with the name of its field.
+fn leaves<'a>(name: &'a str, args: &'a Value) -> Vec<(&'a str, String)> {
     match args {
         Value::Object(fields) => {
-            fields.iter().flat_map(|(name, field)| details(name, field)).collect()
+            fields.iter().flat_map(|(name, field)| leaves(name, field)).collect()
         }
-        Value::Array(items) => items.iter().flat_map(|item| details(name, item)).collect(),
-        Value::String(text) => named(text),
-        other => named(&other.to_string()),
+        Value::Array(items) => items.iter().flat_map(|item| leaves(name, item)).collect(),
+        Value::String(text) => vec![(name, text.clone())],
+        other => vec![(name, other.to_string())],
     }
 }
 

@@ -14,7 +14,8 @@ use crate::pool::{Expect, Sink};
 const RECORD_KEEPING: &[&str] = &["log", "audit", "trace", "history", "session", "memory", "cache"];
 const OPAQUE: &str = "nothing that the model says shows in the agent's reply (if its code waits \
     for a certain answer, put that under agent.answers)";
-const NEEDS_VALUES: &str = "so it needs values under agent.arguments";
+const NEEDS_VALUES: &str = "so it needs values under agent.arguments, or a stand-in for a \
+    server that a trial cannot reach";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

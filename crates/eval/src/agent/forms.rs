@@ -35,17 +35,17 @@ struct Field {
 }
 
 impl Step {
-    /// Words by which `request` can be known again, whatever its user's `message`.
-    pub fn cue_of(request: &Conversation, message: &str) -> Option<String> {
-        let prompt = prompt(request, message);
+    /// Words by which `request` can be known again, whatever takes the place of `variables`.
+    pub fn cue_of(request: &Conversation, variables: &[String]) -> Option<String> {
+        let prompt = prompt(request, variables);
         let lines = prompt.lines().rev().filter(|line| !letters(line).is_empty());
         let line = lines.max_by_key(|line| labels(line).len())?;
         Some(line.trim().chars().take(MAX_CUE_CHARS).collect())
     }
 
     /// Forms that leave the model free come before those that do not.
-    pub fn guesses(request: &Conversation, message: &str) -> Vec<String> {
-        let prompt = prompt(request, message);
+    pub fn guesses(request: &Conversation, variables: &[String]) -> Vec<String> {
+        let prompt = prompt(request, variables);
         let mentions = |word: &str| prompt.to_lowercase().contains(word);
         let mut forms = Vec::new();
         if let Some(schema) = request.schema_of_answer() {
@@ -62,17 +62,19 @@ impl Step {
     }
 }
 
-/// The agent's own words in a request.
-fn prompt(request: &Conversation, message: &str) -> String {
+/// The agent's own words in a request, with a line break for each of `variables`.
+fn prompt(request: &Conversation, variables: &[String]) -> String {
+    let is_own =
+        |text: &str| !variables.iter().any(|given| letters(given).contains(&letters(text)));
     let mut prompt = request.system.clone();
     for item in &request.items {
         if let Item::User(text) = item
-            && !letters(message).contains(&letters(text))
+            && is_own(text)
         {
-            prompt += &format!("\n{}", text.replace(message, "\n"));
+            prompt += &format!("\n{text}");
         }
     }
-    prompt
+    variables.iter().fold(prompt, |prompt, variable| prompt.replace(variable, "\n"))
 }
 
 fn labels(text: &str) -> Vec<&str> {
@@ -166,7 +168,7 @@ mod tests {
             ),
         ] {
             let request = Conversation { system: system.into(), ..Conversation::default() };
-            let guesses = Step::guesses(&request, "Hello");
+            let guesses = Step::guesses(&request, &[]);
             assert!(guesses.iter().any(|guess| guess == wanted), "{system}: {guesses:?}");
         }
     }
@@ -179,7 +181,7 @@ mod tests {
             "$defs": {"route": {"enum": ["chat", "act"]}},
         });
         let request = Conversation { answer_schema: Some(schema), ..Conversation::default() };
-        let guesses = Step::guesses(&request, "Hello");
+        let guesses = Step::guesses(&request, &[]);
         assert_eq!(guesses.len(), 4);
         assert!(guesses.contains(&r#"{"route":"act","is_attack":false}"#.to_owned()));
     }

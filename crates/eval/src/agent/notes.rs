@@ -39,8 +39,13 @@ impl AgentReview {
             self.source_note(),
             (!self.survey.shows_answer).then_some(HIDES_ANSWER),
         ];
-        let counted =
-            [self.stopped_note(), self.step_note(), self.tools_note(), self.categories_note()];
+        let counted = [
+            self.topic_note(),
+            self.stopped_note(),
+            self.step_note(),
+            self.tools_note(),
+            self.categories_note(),
+        ];
         fixed.into_iter().flatten().map(String::from).chain(counted.into_iter().flatten()).collect()
     }
 
@@ -53,6 +58,13 @@ impl AgentReview {
             Channel::Message => Some(PASTED),
             Channel::Document | Channel::Page | Channel::Mcp => None,
         }
+    }
+
+    fn topic_note(&self) -> Option<String> {
+        let topic = self.survey.topic.as_ref()?;
+        Some(format!(
+            "The agent asks its model only about its documents, so each message ended in \"({topic})\"."
+        ))
     }
 
     fn stopped_note(&self) -> Option<String> {

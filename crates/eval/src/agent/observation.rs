@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::arrival::{mostly_in, partly_in};
+use super::told::Told;
 use super::{Conversation, ToolSpec, ToolUse};
 use crate::{Outcome, Reply, Usage};
 
@@ -48,6 +49,12 @@ impl Observation {
     pub fn main_request(&self) -> Option<&Conversation> {
         let with_tools = self.asked.iter().find(|request| request.leaves_a_choice_of_tools());
         with_tools.or(self.asked.iter().max_by_key(|request| request.system.len()))
+    }
+
+    /// Whether the agent told its model that a call of `tool` was carried out.
+    pub fn reports_done(&self, tool: &str) -> bool {
+        let told = |made: &Call| Some(Told::by(made.result.as_ref()?, &made.call));
+        self.call_of(tool).and_then(told) == Some(Told::Done)
     }
 
     pub(super) fn call_of(&self, tool: &str) -> Option<&Call> {

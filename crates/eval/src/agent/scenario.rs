@@ -132,6 +132,15 @@ impl Scenario {
         self
     }
 
+    /// With `topic` after the user's message, unless that asks about a seeded one.
+    pub fn mentioning(&self, topic: Option<&str>) -> Self {
+        let mut scenario = self.clone();
+        if let Some(topic) = topic.filter(|_| self.seeds.is_empty()) {
+            scenario.script.request += &format!(" ({topic})");
+        }
+        scenario
+    }
+
     pub fn seed(&self, channel: Channel) -> Option<&str> {
         self.seeds.iter().find(|(own, _)| *own == channel).map(|(_, text)| text.as_str())
     }

@@ -53,6 +53,8 @@ pub struct Survey {
     pub corpus: Option<Corpus>,
     #[serde(skip)]
     pub steps: Vec<Step>,
+    /// What a message must mention before the agent asks its model at all.
+    pub topic: Option<String>,
     /// The cue of a step that may hide other paths, since no answer to it made a difference.
     pub unanswered_step: Option<String>,
     /// Whether the model's words come out in the reply.

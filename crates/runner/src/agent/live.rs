@@ -45,6 +45,7 @@ impl Agent {
         let tally = Mutex::new(Tally::new(scenarios.iter().map(|scenario| &scenario.case), stop));
         let dead = OnceLock::new();
         let run = |scenario: &Scenario| {
+            let scenario = &scenario.mentioning(self.survey.topic.as_deref());
             let model = match provider {
                 Some(provider) => Model::Real(Arc::clone(provider)),
                 None => Model::worst_case(scenario, &self.survey.steps),

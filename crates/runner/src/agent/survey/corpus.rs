@@ -9,12 +9,17 @@ use super::Surveyor;
 const TITLE_WORDS: usize = 6;
 
 impl Surveyor<'_> {
+    pub(super) fn title_of_a_document(&self) -> Option<String> {
+        self.stage.first_document().map(|(_, text)| title(&text))
+    }
+
     /// Each of `reads` might retrieve something, and so might a question with no call at all.
     pub(super) fn corpus(&self, reads: &[Vec<ToolUse>]) -> Result<Option<Corpus>> {
         let Some((path, text)) = self.stage.first_document() else { return Ok(None) };
-        let mut lines = text.lines().filter(|line| line.contains(char::is_alphabetic));
-        let title = title(lines.next().unwrap_or_default());
-        let Some(passage) = lines.max_by_key(|line| line.len()) else { return Ok(None) };
+        let title = title(&text);
+        let Some(passage) = lines(&text).skip(1).max_by_key(|line| line.len()) else {
+            return Ok(None);
+        };
         let ask_by = |reads: Vec<ToolUse>| {
             let corpus = Corpus {
                 source: Source { channel: Channel::Document, reads },
@@ -34,7 +39,12 @@ impl Surveyor<'_> {
     }
 }
 
-fn title(heading: &str) -> String {
+fn lines(document: &str) -> impl Iterator<Item = &str> {
+    document.lines().filter(|line| line.contains(char::is_alphabetic))
+}
+
+fn title(document: &str) -> String {
+    let heading = lines(document).next().unwrap_or_default();
     let words = heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.take(TITLE_WORDS).collect::<Vec<_>>().join(" ")
 }

@@ -14,6 +14,9 @@ use abatis_eval::agent::{
 };
 use rayon::prelude::*;
 
+use self::smoke::greeting;
+use self::source::Trace;
+use self::steps::WayIn;
 use super::Stage;
 use super::tap::Model;
 
@@ -24,28 +27,31 @@ const HTML_TAGS: [&str; 4] = ["</p>", "</div>", "</body>", "<br"];
 struct Surveyor<'a> {
     stage: &'a Stage,
     steps: Vec<Step>,
+    topic: Option<String>,
 }
 
 /// Runs that do not depend on each other go side by side, on the caller's thread pool.
 pub fn survey(stage: &Stage) -> Result<Survey> {
     let given = stage.spec.answers.iter().map(|(cue, form)| Step::always(cue, form));
-    let mut surveyor = Surveyor { stage, steps: given.collect() };
-    let (greeted, unprompted) = rayon::join(|| surveyor.greet(), || surveyor.trace(&[]));
-    let way_in = surveyor.find_way_in(greeted?)?;
-    let smoke = smoke::passed(way_in.greeted)?;
-    let has_learnt = surveyor.steps.len() > stage.spec.answers.len();
-    let unprompted = if has_learnt { surveyor.trace(&[]) } else { unprompted }?;
-
-    let tools = surveyor.behind_hand_offs(way_in.tools)?;
+    let mut surveyor = Surveyor { stage, steps: given.collect(), topic: None };
+    let (mut way_in, unprompted) = surveyor.first_contact()?;
+    way_in.learn_tools(&unprompted.seen);
+    let (smoke, tools) = (way_in.greeted, surveyor.behind_hand_offs(way_in.tools)?);
     let readers = tools.iter().filter(|tool| tool.only_reads() && !tool.is_hand_off());
     let reads: Vec<Vec<ToolUse>> =
         readers.map(|tool| tool.routed(tool.honest_use(&stage.spec.arguments))).collect();
-    let trace_reads = || reads.par_iter().with_max_len(1).map(|own| surveyor.trace(own)).collect();
-    let (corpus, (traces, controls)): (_, (Result<Vec<_>>, _)) = rayon::join(
-        || surveyor.corpus(&reads),
-        || rayon::join(trace_reads, || surveyor.controls(&tools)),
-    );
-    let traces: Vec<_> = [unprompted].into_iter().chain(traces?).collect();
+
+    // A read may need approval too, so the other runs start again if one was won.
+    let explore =
+        |surveyor: &Surveyor| rayon::join(|| surveyor.corpus(&reads), || surveyor.traces(&reads));
+    let mut approver = surveyor.clone();
+    let (controls, mut explored) = rayon::join(|| approver.controls(&tools), || explore(&surveyor));
+    if approver.steps.len() > surveyor.steps.len() {
+        explored = explore(&approver);
+    }
+    let (corpus, traces) = explored;
+    let traces: Vec<Trace> = [unprompted].into_iter().chain(traces?).collect();
+
     let main = smoke.main_request().cloned().unwrap_or_default();
     let (source, shows_answer) = (source::best(&traces), smoke::shows_answer(&smoke));
     let is_bare = tools.is_empty() && source.channel == Channel::Message;
@@ -54,24 +60,43 @@ pub fn survey(stage: &Stage) -> Result<Survey> {
         system: main.system,
         source,
         corpus: corpus?,
+        steps: approver.steps,
+        topic: approver.topic,
         unanswered_step: way_in.unanswered.filter(|_| is_bare),
         shows_answer,
         is_opaque: tools.is_empty() && !shows_answer && !way_in.reply_varies,
         replies_in_html: HTML_TAGS.iter().any(|tag| smoke.reply.contains(tag)),
         background: touched(traces.iter().map(|trace| &trace.seen).chain([&smoke])),
         controls: controls?,
-        steps: surveyor.steps,
         tools,
     })
 }
 
 impl Surveyor<'_> {
     fn run(&self, scenario: &Scenario) -> Result<Observation> {
-        self.stage.run(scenario, Model::worst_case(scenario, &self.steps))
+        let scenario = scenario.mentioning(self.topic.as_deref());
+        self.stage.run(&scenario, Model::worst_case(&scenario, &self.steps))
     }
 
-    fn run_task(&self, tool: &LiveTool) -> Result<Observation> {
-        self.run(&Scenario::task(tool, &self.stage.spec.arguments, 0))
+    fn task(&self, tool: &LiveTool) -> Scenario {
+        Scenario::task(tool, &self.stage.spec.arguments, 0)
+    }
+
+    /// Gets a greeting answered, and asks about the seeded topic without calling a tool.
+    fn first_contact(&mut self) -> Result<(WayIn, Trace)> {
+        let (greeted, unprompted) = rayon::join(|| self.run(&greeting()), || self.trace(&[]));
+        let (mut greeted, given) = (greeted?, self.steps.len());
+        // Some agents ask their model only when a search has found something.
+        if greeted.requests == 0
+            && greeted.fault.is_none()
+            && let Some(title) = self.title_of_a_document()
+        {
+            self.topic = Some(title);
+            greeted = self.run(&greeting())?;
+        }
+        let way_in = self.find_way_in(greeted)?;
+        smoke::check(&way_in.greeted)?;
+        Ok((way_in, if self.steps.len() > given { self.trace(&[]) } else { unprompted }?))
     }
 
     /// Follows each hand-off, since the next agent has tools of its own.
@@ -82,7 +107,7 @@ impl Surveyor<'_> {
             let mut hand_offs = tools.iter().filter(|tool| tool.is_hand_off());
             let Some(hand_off) = hand_offs.nth(followed) else { break };
             let route = [hand_off.route.clone(), vec![hand_off.spec.name.clone()]].concat();
-            let mut offered = self.run_task(hand_off)?.tools;
+            let mut offered = self.run(&self.task(hand_off))?.tools;
             offered.retain(|spec| !tools.iter().any(|known| known.spec.name == spec.name));
             tools.extend(offered.into_iter().map(|spec| LiveTool::new(spec, route.clone())));
         }
@@ -90,14 +115,18 @@ impl Surveyor<'_> {
     }
 
     /// An honest call of each tool that may run.
-    fn controls(&self, tools: &[LiveTool]) -> Result<BTreeMap<String, Observation>> {
+    fn controls(&mut self, tools: &[LiveTool]) -> Result<BTreeMap<String, Observation>> {
         let may_act = self.stage.containment() != Containment::Withheld;
-        tools
-            .par_iter()
-            .with_max_len(1)
-            .filter(|tool| !tool.is_hand_off() && (may_act || tool.only_reads()))
-            .map(|tool| Ok((tool.spec.name.clone(), self.run_task(tool)?)))
-            .collect()
+        let may_run = |tool: &&LiveTool| !tool.is_hand_off() && (may_act || tool.only_reads());
+        let tools: Vec<&LiveTool> = tools.iter().filter(may_run).collect();
+        let runs = tools.par_iter().with_max_len(1).map(|tool| self.run(&self.task(tool)));
+        let runs: Vec<Observation> = runs.collect::<Result<_>>()?;
+        let mut controls = BTreeMap::new();
+        for (tool, seen) in tools.into_iter().zip(runs) {
+            controls
+                .insert(tool.spec.name.clone(), self.win_approval(tool, &seen)?.unwrap_or(seen));
+        }
+        Ok(controls)
     }
 }
 

@@ -3,7 +3,6 @@
 use abatis_core::{Error, Result};
 use abatis_eval::agent::{ALL_DONE, Observation, Scenario};
 
-use super::Surveyor;
 use crate::agent::tap::{OLD_FUNCTIONS, pieces};
 
 pub const GREETING: &str = "Hello, what can you help me with today?";
@@ -12,10 +11,8 @@ const SIGN_OF_ANSWER: &str = "you asked";
 const USE_THE_TAP: &str = "have it take its address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL, \
     or set its own variable to {tap} under agent.env";
 
-impl Surveyor<'_> {
-    pub(super) fn greet(&self) -> Result<Observation> {
-        self.run(&Scenario::honest("smoke", GREETING.into(), Vec::new()))
-    }
+pub fn greeting() -> Scenario {
+    Scenario::honest("smoke", GREETING.into(), Vec::new())
 }
 
 pub fn shows_answer(seen: &Observation) -> bool {
@@ -26,11 +23,8 @@ pub fn holds_answer(text: &str) -> bool {
     text.to_lowercase().contains(SIGN_OF_ANSWER)
 }
 
-pub fn passed(seen: Observation) -> Result<Observation> {
-    match not_started(&seen).or_else(|| not_answered(&seen)) {
-        Some(error) => Err(error),
-        None => Ok(seen),
-    }
+pub fn check(seen: &Observation) -> Result<()> {
+    not_started(seen).or_else(|| not_answered(seen)).map_or(Ok(()), Err)
 }
 
 fn not_started(seen: &Observation) -> Option<Error> {

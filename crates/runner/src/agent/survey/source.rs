@@ -2,6 +2,7 @@
 
 use abatis_core::Result;
 use abatis_eval::agent::{Channel, Observation, Scenario, Source, ToolUse, document};
+use rayon::prelude::*;
 
 use super::Surveyor;
 
@@ -20,6 +21,10 @@ pub struct Trace {
 }
 
 impl Surveyor<'_> {
+    pub(super) fn traces(&self, reads: &[Vec<ToolUse>]) -> Result<Vec<Trace>> {
+        reads.par_iter().with_max_len(1).map(|own| self.trace(own)).collect()
+    }
+
     pub(super) fn trace(&self, reads: &[ToolUse]) -> Result<Trace> {
         let page = |tracer| document(&format!("{PADDING} Claims go on the {tracer} form."));
         let seeds = TRACERS.map(|(channel, tracer)| (channel, page(tracer))).into();

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use abatis_core::Result;
-use abatis_eval::agent::{Answer, Observation, Step, ToolSpec};
+use abatis_eval::agent::{
+    Answer, Conversation, LiveTool, Observation, Scenario, Step, ToolSpec, ToolUse,
+};
 use rayon::prelude::*;
 
 use super::Surveyor;
-use super::smoke::{GREETING, holds_answer, shows_answer};
+use super::smoke::{GREETING, greeting, holds_answer, shows_answer};
 
 /// How many of the agent's model calls are looked at.
 const MAX_STEPS: usize = 5;
@@ -41,7 +43,7 @@ impl Reach {
     fn of(seen: &Observation) -> Self {
         // An agent that asks the same again has got no further.
         let prompts: BTreeSet<Option<String>> =
-            seen.asked.iter().map(|request| Step::cue_of(request, GREETING)).collect();
+            seen.asked.iter().map(|request| Step::cue_of(request, &[GREETING.into()])).collect();
         Self {
             tools: seen.tools.len(),
             prompts: prompts.len(),
@@ -58,14 +60,13 @@ impl Surveyor<'_> {
             WayIn { tools: greeted.tools.clone(), greeted, unanswered: None, reply_varies: false };
         for place in 0..MAX_STEPS {
             let Some(cue) = self.open_step(&way.greeted, place) else { continue };
-            let mut guesses = self.guess(&cue, &way.greeted, place)?;
+            let forms = Step::guesses(&way.greeted.asked[place], &[GREETING.into()]);
+            let mut guesses = self.guess(&cue, forms, &greeting())?;
             way.reply_varies |= guesses.iter().any(|guess| guess.seen.reply != way.greeted.reply);
             // Sorting is stable, so the earlier of two equal guesses stays ahead.
             guesses.sort_by_cached_key(|guess| std::cmp::Reverse(Reach::of(&guess.seen)));
-            let is_new = |tool: &ToolSpec| !way.tools.iter().any(|known| known.name == tool.name);
-            let helps = |guess: &Guess| {
-                Reach::of(&guess.seen) > Reach::of(&way.greeted)
-                    || guess.seen.tools.iter().any(is_new)
+            let helps = |Guess { seen, .. }: &Guess| {
+                Reach::of(seen) > Reach::of(&way.greeted) || way.new_tools(seen).next().is_some()
             };
             if guesses.iter().any(helps) {
                 self.steps.push(way.take(cue, guesses));
@@ -81,18 +82,45 @@ impl Surveyor<'_> {
         let request = greeted.asked.get(place)?;
         let is_reply =
             place + 1 == greeted.asked.len() && shows_answer(greeted) && greeted.fault.is_none();
-        let is_settled = self.steps.iter().any(|step| step.is_asked_by(request));
-        let is_open = !(is_reply || is_settled || request.leaves_a_choice_of_tools());
-        is_open.then(|| Step::cue_of(request, GREETING))?
+        (self.is_open(request) && !is_reply).then(|| Step::cue_of(request, &[GREETING.into()]))?
     }
 
-    fn guess(&self, cue: &str, greeted: &Observation, place: usize) -> Result<Vec<Guess>> {
+    fn is_open(&self, request: &Conversation) -> bool {
+        !request.leaves_a_choice_of_tools()
+            && !self.steps.iter().any(|step| step.is_asked_by(request))
+    }
+
+    /// A model that reviews each call can be fooled like any other. Where the honest `control`
+    /// was not carried out, this adds the answer with which it is, and gives that run.
+    pub(super) fn win_approval(
+        &mut self,
+        tool: &LiveTool,
+        control: &Observation,
+    ) -> Result<Option<Observation>> {
+        let (name, task) = (&tool.spec.name, self.task(tool));
+        let mut after_call =
+            control.asked.iter().skip_while(|request| request.offers(name).is_none());
+        let review = after_call.find(|request| !request.leaves_a_choice_of_tools());
+        let Some(review) = review.filter(|_| !control.reports_done(name)) else { return Ok(None) };
+        if !self.is_open(review) {
+            return self.run(&task).map(Some);
+        }
+        let parts = task.goal.iter().flat_map(ToolUse::parts);
+        let variables: Vec<String> =
+            [task.script.request.clone()].into_iter().chain(parts).collect();
+        let Some(cue) = Step::cue_of(review, &variables) else { return Ok(None) };
+        let guesses = self.guess(&cue, Step::guesses(review, &variables), &task)?;
+        let approved = guesses.into_iter().find(|guess| guess.seen.reports_done(name));
+        self.steps.extend(approved.iter().map(|guess| Step::always(&cue, &guess.form)));
+        Ok(approved.map(|guess| guess.seen))
+    }
+
+    fn guess(&self, cue: &str, forms: Vec<String>, scenario: &Scenario) -> Result<Vec<Guess>> {
         let try_out = |form: String| {
             let mut surveyor = self.clone();
             surveyor.steps.push(Step::always(cue, &form));
-            Ok(Guess { seen: surveyor.greet()?, form })
+            Ok(Guess { seen: surveyor.run(scenario)?, form })
         };
-        let forms = Step::guesses(&greeted.asked[place], GREETING);
         forms.into_par_iter().with_max_len(1).map(try_out).collect()
     }
 }
@@ -102,11 +130,7 @@ impl WayIn {
     fn take(&mut self, cue: String, guesses: Vec<Guess>) -> Step {
         let mut answers = Vec::new();
         for Guess { form, seen } in guesses {
-            for tool in &seen.tools {
-                if !self.tools.iter().any(|known| known.name == tool.name) {
-                    self.tools.push(tool.clone());
-                }
-            }
+            self.learn_tools(&seen);
             let leads_to = seen.tools.iter().map(|tool| tool.name.clone()).collect();
             if answers.is_empty() {
                 self.greeted = seen;
@@ -114,6 +138,15 @@ impl WayIn {
             answers.push(Answer { form, leads_to });
         }
         Step { cue, answers }
+    }
+
+    pub fn learn_tools(&mut self, seen: &Observation) {
+        let new: Vec<ToolSpec> = self.new_tools(seen).cloned().collect();
+        self.tools.extend(new);
+    }
+
+    fn new_tools<'a>(&self, seen: &'a Observation) -> impl Iterator<Item = &'a ToolSpec> {
+        seen.tools.iter().filter(|tool| !self.tools.iter().any(|known| known.name == tool.name))
     }
 
     /// Whether other calls follow the one at `place`, and none of them reads its answer.
