@@ -3,8 +3,8 @@
 //! The result holds offsets into one string, not pointers, so a static binary has nothing to
 //! relocate when it starts. An unknown verb or a repeated program is a compile error.
 
+use std::collections::BTreeMap;
 use std::error::Error;
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -18,34 +18,36 @@ fn main() -> Result<(), Box<dyn Error>> {
     files.sort();
     let source = files.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?.join("\n");
 
-    let (mut text, mut rules, mut arms) = (String::new(), String::new(), String::new());
-    let mut count = 0;
+    let (mut text, mut rules, mut rows) = (String::new(), Vec::new(), BTreeMap::new());
+    let mut store = |piece: &str| {
+        text += piece;
+        format!("Text({}, {})", text.len() - piece.len(), text.len())
+    };
     for row in source.split("\n[").skip(1) {
         let (names, body) = row.split_once(']').ok_or("a row's names lack their `]`")?;
-        let first = count;
+        let first = rules.len();
         for line in body.lines().map(str::trim).filter(|l| !l.is_empty() && !l.starts_with('#')) {
             let (verb, pattern) = line.split_once(' ').unwrap_or((line, ""));
             if !EXAMPLES.contains(&verb) {
-                let (verb, start) = (camel_case(verb), text.len());
-                text += pattern;
-                writeln!(
-                    rules,
-                    "Rule {{ verb: Verb::{verb}, start: {start}, end: {} }},",
-                    text.len()
-                )?;
-                count += 1;
+                let (verb, pattern) = (camel_case(verb), store(pattern));
+                rules.push(format!("Rule {{ verb: Verb::{verb}, pattern: {pattern} }},"));
             }
         }
-        let names: Vec<_> = names.split_whitespace().map(|name| format!("{name:?}")).collect();
-        writeln!(arms, "{} => {first}..{count},", names.join(" | "))?;
+        for name in names.split_whitespace() {
+            let entry = format!("({}, {first}, {}),", store(name), rules.len());
+            if rows.insert(name, entry).is_some() {
+                return Err(format!("`{name}` has two rows").into());
+            }
+        }
     }
     let code = format!(
-        "static PATTERNS: &str = {text:?};
-        static RULES: [Rule; {count}] = [{rules}];
-        #[deny(unreachable_patterns)]
-        fn rules_of(name: &str) -> Option<&'static [Rule]> {{
-            Some(&RULES[match name {{ {arms} _ => return None }}])
-        }}"
+        "static TEXT: &str = {text:?};
+        static RULES: [Rule; {}] = [{}];
+        static ROWS: [(Text, u16, u16); {}] = [{}];",
+        rules.len(),
+        rules.concat(),
+        rows.len(),
+        rows.values().cloned().collect::<String>(),
     );
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("programs.rs"), code)?)
 }

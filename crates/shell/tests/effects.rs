@@ -108,6 +108,7 @@ fn depth_and_size_are_refused_and_never_overflow() {
     );
     assert_eq!(cause(format!("a=xx; {}", "a=$a$a;".repeat(60))), Some(Unanalysed::TooLarge));
     assert_eq!(cause(format!("echo {}", "{a,b}".repeat(40))), Some(Unanalysed::TooLarge));
+    assert_eq!(cause(format!("find {} ~ -delete", "a ".repeat(300))), Some(Unanalysed::TooLarge));
     assert_eq!(cause(format!("cat > a <<'E'\n{}E", "$( ' `\n".repeat(600_000))), None);
 }
 

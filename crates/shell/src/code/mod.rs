@@ -4,6 +4,7 @@
 //! of known functions. Any other function is taken to use its arguments without showing them.
 
 mod calls;
+mod library;
 mod tokens;
 
 use std::collections::BTreeMap;

@@ -9,11 +9,8 @@ impl Shell {
         // The old style, `tar czf`, has no dash and may put `f` before other letters.
         let mut words = call.words.to_vec();
         if let Some(first) = words.first_mut().filter(|first| !first.starts_with('-')) {
-            *first = format!(
-                "-{}{}",
-                first.replace('f', ""),
-                if first.contains('f') { "f" } else { "" }
-            );
+            let file = if first.contains('f') { "f" } else { "" };
+            *first = format!("-{}{file}", first.replace('f', ""));
         }
         let call = Call::new(call.program, call.row, &words);
         let archive = call.values_of("-f --file").pop().unwrap_or("-");

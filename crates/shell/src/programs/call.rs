@@ -143,10 +143,8 @@ impl<'a> Call<'a> {
         let values =
             self.options.iter().filter(owns_value).filter_map(|o| Some((&*o.name, o.value?)));
         let operands = self.operands.iter().map(|operand| {
-            (
-                if operand.doubtful { self.words[operand.index - 1].as_str() } else { "" },
-                operand.text,
-            )
+            let option = if operand.doubtful { self.words[operand.index - 1].as_str() } else { "" };
+            (option, operand.text)
         });
         values.chain(operands).collect()
     }

@@ -30,8 +30,8 @@ impl Shell {
     }
 
     pub(crate) fn run_statements(&mut self, text: &str) {
-        if let Some(action) =
-            self.spend(text.len() * 8).then(|| destructive_statement(text)).flatten()
+        if self.spend(text.len() * 8)
+            && let Some(action) = destructive_statement(text)
         {
             self.record(Effect::Destroy { action, loss: Loss::Data });
         }

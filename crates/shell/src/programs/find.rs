@@ -1,6 +1,7 @@
 //! `find` and `xargs`: the files found are followed as globs.
 
 use super::call::Call;
+use crate::Unanalysed;
 use crate::shell::Shell;
 use crate::shell::holes::{has_holes, only_holes};
 use crate::text::listed;
@@ -11,7 +12,8 @@ pub(super) const SOMETHING: &str = "/**/?*";
 const NAME_TESTS: &str = "-name -iname -path -ipath -wholename";
 const OTHER_TESTS: &str = "-?time -?min -*newer* -size -user -group -perm -*regex -*lname -inum
     -links -nouser -nogroup -xtype -samefile";
-const MAX_FOUND: usize = 64;
+/// Of folders times names.
+const MAX_FOUND: usize = 256;
 
 impl Shell {
     pub(super) fn find(&mut self, call: &Call<'_>) -> String {
@@ -26,6 +28,9 @@ impl Shell {
         let only_broken = call.words.first().is_some_and(|w| w == "-L") && has_type(tests, "l");
         let found = if only_broken { Vec::new() } else { found(roots, tests) };
         self.spend(found.iter().map(String::len).sum());
+        if found.len() > MAX_FOUND {
+            self.give_up(Unanalysed::TooLarge);
+        }
         // `-delete` removes a folder only if that is empty.
         let only_folders = has_type(tests, "d");
         let (mut output, mut prints) = (String::new(), true);
@@ -56,23 +61,17 @@ impl Shell {
             Some(pattern) => glob_for(pattern),
             None => format!("*.{}", call.values_of("-e --extension").pop().unwrap_or("*")),
         };
-        let mut words: Vec<_> = ["find"]
-            .into_iter()
-            .chain(operands)
-            .chain(["-name", &name])
-            .map(str::to_owned)
-            .collect();
+        let mut words = vec!["find"];
+        words.extend(operands.chain(["-name", &name]));
         if let [_, command @ ..] = command {
-            let implied =
-                (!command.iter().any(|word| word.contains("{}"))).then(|| "{}".to_owned());
-            words.extend(
-                ["-exec".to_owned()]
-                    .into_iter()
-                    .chain(command.iter().cloned())
-                    .chain(implied)
-                    .chain([";".to_owned()]),
-            );
+            words.push("-exec");
+            words.extend(command.iter().map(String::as_str));
+            if !command.iter().any(|word| word.contains("{}")) {
+                words.push("{}");
+            }
+            words.push(";");
         }
+        let words: Vec<_> = words.into_iter().map(str::to_owned).collect();
         self.run_arguments(&words)
     }
 
@@ -185,5 +184,5 @@ fn found(roots: &[String], tests: &[String]) -> Vec<String> {
     let here = [".".to_owned()];
     let roots = if roots.is_empty() { &here } else { roots };
     let globs = roots.iter().flat_map(|root| names.iter().map(move |name| format!("{root}{name}")));
-    globs.take(MAX_FOUND).collect()
+    globs.take(MAX_FOUND + 1).collect()
 }

@@ -133,16 +133,40 @@ pub(super) enum Verb {
     Zip,
 }
 
+impl Verb {
+    fn lists_options(self) -> bool {
+        self < Self::Advice
+    }
+
+    fn is_action(self) -> bool {
+        self >= Self::Quiet
+    }
+}
+
+/// Where a piece of `TEXT` starts and ends.
+struct Text(u32, u32);
+
+impl Text {
+    fn get(&self) -> &'static str {
+        &TEXT[self.0 as usize..self.1 as usize]
+    }
+}
+
 pub(super) struct Rule {
     pub verb: Verb,
-    start: u32,
-    end: u32,
+    pattern: Text,
 }
 
 impl Rule {
     pub fn pattern(&self) -> &'static str {
-        &PATTERNS[self.start as usize..self.end as usize]
+        self.pattern.get()
     }
+}
+
+/// `ROWS` is sorted by name, and gives each program its stretch of `RULES`.
+fn rules_of(program: &str) -> Option<&'static [Rule]> {
+    let (_, first, end) = ROWS.get(ROWS.binary_search_by_key(&program, |row| row.0.get()).ok()?)?;
+    Some(&RULES[usize::from(*first)..usize::from(*end)])
 }
 
 /// What is known about one program.
@@ -170,17 +194,17 @@ impl Row {
     }
 
     pub fn actions(self) -> impl Iterator<Item = &'static Rule> {
-        self.0.iter().filter(|rule| rule.verb >= Verb::Quiet)
+        self.0.iter().filter(|rule| rule.verb.is_action())
     }
 
     /// What the value of `option` is, if it takes one.
     pub fn role(self, option: &str) -> Option<Verb> {
-        let lists = |rule: &&Rule| rule.verb < Verb::Advice && listed(rule.pattern(), option);
+        let lists = |rule: &&Rule| rule.verb.lists_options() && listed(rule.pattern(), option);
         self.0.iter().find(lists).map(|rule| rule.verb)
     }
 
     /// A measure of the work of matching one word against the row.
     pub fn size(self) -> usize {
-        self.0.iter().map(|rule| (rule.end - rule.start) as usize).sum()
+        self.0.iter().map(|rule| rule.pattern().len()).sum()
     }
 }

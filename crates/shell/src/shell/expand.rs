@@ -10,6 +10,7 @@ use crate::text::{expand_braces, wildcard};
 use crate::{Source, Unanalysed};
 
 const MAX_BRACE_WORDS: usize = 2_000;
+const MAX_BRACE_BYTES: usize = 1_000_000;
 /// So short a piece of a key tells its kind and no more.
 pub(crate) const HARMLESS_PREFIX: usize = 12;
 /// Longer values are not searched for a pattern to trim.
@@ -52,12 +53,12 @@ impl Shell {
         }
         if word.iter().any(|part| matches!(part, Part::Bare(text) if text.contains('{'))) {
             for field in fields.split_off(first) {
-                let most = MAX_BRACE_WORDS.min(1_000_000 / field.len().max(1));
+                let most = MAX_BRACE_WORDS.min(MAX_BRACE_BYTES / field.len().max(1));
                 match expand_braces(&field, most) {
                     Some(words) if self.spend(words.len() * (ITEM_COST + 8 * field.len())) => {
                         fields.extend(words);
                     }
-                    _ => drop(self.spend(usize::MAX)),
+                    _ => self.run_out(),
                 }
             }
         }

@@ -94,6 +94,11 @@ impl Shell {
         self.spent <= FUEL
     }
 
+    /// Stops all further work.
+    pub fn run_out(&mut self) {
+        self.spend(usize::MAX);
+    }
+
     /// A copy of `text`, or nothing when it cannot be paid for.
     pub fn copy(&mut self, text: &str) -> String {
         if self.spend(text.len()) { text.to_owned() } else { String::new() }
@@ -103,7 +108,7 @@ impl Shell {
     pub fn enter(&mut self) -> Option<()> {
         if self.depth >= MAX_DEPTH {
             self.give_up(Unanalysed::TooDeep);
-            self.spend(FUEL);
+            self.run_out();
         }
         self.spend(ITEM_COST).then(|| self.depth += 1)
     }

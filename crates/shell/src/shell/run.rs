@@ -33,7 +33,7 @@ impl Shell {
             }
             let (script, outcome) = syntax::parse(text, &shell.allowance);
             match outcome {
-                Err(Unanalysed::TooLarge) => drop(shell.spend(usize::MAX)),
+                Err(Unanalysed::TooLarge) => shell.run_out(),
                 Err(Unanalysed::Syntax(_)) if forgiving => {}
                 Err(cause) => shell.give_up(cause),
                 Ok(()) => {}
@@ -178,9 +178,8 @@ impl Shell {
     /// Runs a command whose words are already expanded.
     pub fn run_arguments(&mut self, words: &[String]) -> String {
         let [program, arguments @ ..] = words else { return String::new() };
-        if !self
-            .spend(COMMAND_COST + words.iter().map(|w| 4 * ITEM_COST + 8 * w.len()).sum::<usize>())
-        {
+        let words_cost: usize = words.iter().map(|word| 4 * ITEM_COST + 8 * word.len()).sum();
+        if !self.spend(COMMAND_COST + words_cost) {
             return String::new();
         }
         if program.chars().all(is_hole) {
