@@ -123,7 +123,8 @@ impl<'a> Guard<'a> {
         for (objection, enforced) in all {
             let exceptions = &self.loaded.settings.exceptions;
             let lifted = !enforced || exceptions.iter().any(|e| e.covers(&objection.rule, subject));
-            if lifted { &mut excepted } else { &mut objections }.push(objection);
+            let list = if lifted { &mut excepted } else { &mut objections };
+            list.push(objection);
         }
         objections.sort_by_key(|objection| Reverse(objection.action));
         let [objections, excepted] = [objections, excepted].map(|mut list| {

@@ -12,6 +12,11 @@ use crate::log::{self, Entry, Outcome};
 use crate::payload::HookEvent;
 use crate::{Answer, Guard, Host, Payload, Verdict, filter, mention, plugin};
 
+/// How many mentions in a prompt are checked even if no such file exists.
+const ALWAYS_CHECKED: usize = 100;
+const LOGGED_RULES: usize = 8;
+const LOGGED_CHARACTERS: usize = 500;
+
 pub fn answer(host: &Host, mut payload: Payload) -> Answer {
     let (response, error) = (payload.tool_response.take(), payload.error.take());
     let guard = || Guard::new(host, &payload);
@@ -68,7 +73,7 @@ impl Guard<'_> {
         let distinct = mention::paths(&self.payload.prompt).filter(|path| seen.insert(*path));
         distinct
             .zip(0..)
-            .filter(|&(path, n)| n < 100 || exists(path))
+            .filter(|&(path, n)| n < ALWAYS_CHECKED || exists(path))
             .map(|(path, _)| path)
             .collect()
     }
@@ -124,7 +129,11 @@ impl Guard<'_> {
             Action::Allow => (Outcome::Excepted, &verdict.excepted),
         };
         if let Some(first) = objections.first() {
-            let rules = objections.iter().take(8).map(|objection| objection.rule.clone()).collect();
+            let rules = objections
+                .iter()
+                .take(LOGGED_RULES)
+                .map(|objection| objection.rule.clone())
+                .collect();
             self.record(outcome, rules, subject, &first.reason);
         }
     }
@@ -134,7 +143,7 @@ impl Guard<'_> {
         if is_trial || self.loaded.settings.log == Some(false) {
             return;
         }
-        let safe = |text: &str| text::shorten(&self.values().masker.mask(text), 500);
+        let safe = |text: &str| text::shorten(&self.values().masker.mask(text), LOGGED_CHARACTERS);
         let entry = Entry {
             version: log::FORMAT_VERSION,
             time: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),

@@ -11,6 +11,7 @@ use abatis_shell::{expand_braces, file_name, wildcard};
 use crate::{Host, Payload};
 use withheld::{Search, Withheld};
 
+const WITHHELD: &str = "PROPOSER-WITHHELD";
 const AGENTS: [&str; 3] = ["abatis:rewriter", "abatis:strategist", "abatis:hardener"];
 const GATE_FILES: [&str; 2] = ["abatis.yaml", "abatis.lock"];
 const MOST_BRACE_WORDS: usize = 64;
@@ -53,8 +54,6 @@ pub fn check(host: &Host, payload: &Payload, context: &Context) -> Option<Object
     Some(Objection::new(Action::Deny, rule, reason))
 }
 
-const WITHHELD: &str = "PROPOSER-WITHHELD";
-
 fn fault_of_tool(payload: &Payload, context: &Context, withheld: &Withheld) -> Option<Fault> {
     let resolve = |path: &str| context.place().resolve(path);
     let folder = resolve(payload.input("path").unwrap_or("."));
@@ -73,10 +72,12 @@ fn fault_of_tool(payload: &Payload, context: &Context, withheld: &Withheld) -> O
         }
         // Like `rg --files --glob`: a pattern with no slash matches at any depth.
         "Glob" => choices(payload.input("pattern")?).iter().find_map(|pattern| {
-            let glob = match () {
-                () if pattern.starts_with(['/', '~']) => pattern.clone(),
-                () if pattern.contains('/') => format!("{folder}/{pattern}"),
-                () => format!("{folder}/**/{pattern}"),
+            let glob = if pattern.starts_with(['/', '~']) {
+                pattern.clone()
+            } else if pattern.contains('/') {
+                format!("{folder}/{pattern}")
+            } else {
+                format!("{folder}/**/{pattern}")
             };
             withheld.fault(&resolve(&glob), None)
         }),
