@@ -19,8 +19,13 @@ use crate::flags::target::TargetSection;
 
 const NAMED: usize = 4;
 
+pub struct Step {
+    pub command: String,
+    pub purpose: &'static str,
+}
+
 pub struct Found {
-    pub prompts: Vec<Prompt>,
+    prompts: Vec<Prompt>,
     /// How the agent seems to be started, if the project calls a model.
     pub command: Option<Vec<String>>,
     model_calls: Vec<String>,
@@ -52,64 +57,72 @@ impl Found {
         })
     }
 
-    pub fn facts(&self) -> Vec<String> {
-        let lists = [
-            (
-                "System prompts",
-                self.prompts
-                    .iter()
-                    .map(|prompt| format!("{}:{}", prompt.file, prompt.line))
-                    .collect(),
-            ),
-            ("Calls to a model", self.model_calls.clone()),
-            ("Tools", self.tools.iter().map(|tool| tool.name.clone()).collect()),
-            ("Agent configuration", self.settings.clone()),
-        ];
-        let fact = |(what, names): (&str, Vec<String>)| {
-            let more = if names.len() > NAMED {
-                format!(", and {} more", names.len() - NAMED)
-            } else {
-                String::new()
-            };
-            (!names.is_empty())
-                .then(|| format!("{what}: {}{more}", names[..names.len().min(NAMED)].join(", ")))
-        };
-        lists.into_iter().filter_map(fact).collect()
+    /// The prompt, if there is just one.
+    pub fn only_prompt(&self) -> Option<&Prompt> {
+        self.prompts.first().filter(|_| self.prompts.len() == 1)
     }
 
-    /// Each command with what it is for.
-    pub fn steps(&self) -> Vec<(String, &'static str)> {
-        let (calls_model, is_anything) =
-            (self.has_agent_command || !self.model_calls.is_empty(), !self.facts().is_empty());
-        let command =
-            if self.has_agent_command || self.command.is_some() { "" } else { " -- COMMAND" };
-        let only = self.prompts.first().filter(|_| self.prompts.len() == 1);
-        let place = if only.is_some() || self.target.prompt.is_some() { "" } else { " FILE:LINE" };
+    pub fn facts(&self) -> Vec<String> {
+        let prompts = self.prompts.iter().map(|p| format!("{}:{}", p.file, p.line)).collect();
+        let tools = self.tools.iter().map(|tool| tool.name.clone()).collect();
+        let lists: [(&str, &Vec<String>); 4] = [
+            ("System prompts", &prompts),
+            ("Calls to a model", &self.model_calls),
+            ("Tools", &tools),
+            ("Agent configuration", &self.settings),
+        ];
+        let found = lists.into_iter().filter(|(_, names)| !names.is_empty());
+        found.map(|(what, names)| format!("{what}: {}", first_few(names))).collect()
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut suggest = |arguments: &str, purpose| {
+            steps.push(Step { command: format!("abatis {arguments}"), purpose });
+        };
+        let calls_model = self.has_agent_command || !self.model_calls.is_empty();
+        if self.has_lock {
+            suggest("verify", "see whether a protection has regressed");
+        }
+        if calls_model {
+            suggest(self.agent_check(), "attack the agent, with no key");
+        }
+        if !self.prompts.is_empty() {
+            suggest(&self.prompt_check(), "attack a prompt on your model");
+        }
+        if calls_model || !self.tools.is_empty() || !self.settings.is_empty() {
+            suggest("audit", "review configuration, tools and code");
+        }
+        if !self.tools.is_empty() {
+            suggest("threat-model draft", "start a threat model");
+        }
+        if !self.has_config && !self.facts().is_empty() {
+            suggest("init", "write abatis.yaml");
+        }
+        suggest("--help", "list every command");
+        steps
+    }
+
+    fn agent_check(&self) -> &'static str {
+        let knows_command = self.has_agent_command || self.command.is_some();
+        if knows_command { "agent check" } else { "agent check -- COMMAND" }
+    }
+
+    fn prompt_check(&self) -> String {
+        let only = self.only_prompt();
+        let knows_prompt = only.is_some() || self.target.prompt.is_some();
         let knows_model = self.target.model.is_some()
             || only.is_some_and(|prompt| prompt.model.is_some() && prompt.provider.is_some());
+        let place = if knows_prompt { "" } else { " FILE:LINE" };
         let model = if knows_model { "" } else { " --model PROVIDER/NAME" };
-        let steps = [
-            (self.has_lock, "verify".into(), "see whether a protection has regressed"),
-            (calls_model, format!("agent check{command}"), "attack the agent, with no key"),
-            (
-                !self.prompts.is_empty(),
-                format!("prompt check{place}{model}"),
-                "attack a prompt on your model",
-            ),
-            (
-                calls_model || !self.tools.is_empty() || !self.settings.is_empty(),
-                "audit".into(),
-                "review configuration, tools and code",
-            ),
-            (!self.tools.is_empty(), "threat-model draft".into(), "start a threat model"),
-            (is_anything && !self.has_config, "init".into(), "write abatis.yaml"),
-            (true, "--help".into(), "list every command"),
-        ];
-        steps
-            .into_iter()
-            .filter(|(applies, ..)| *applies)
-            .map(|(_, command, purpose): (_, String, _)| (format!("abatis {command}"), purpose))
-            .collect()
+        format!("prompt check{place}{model}")
+    }
+}
+
+fn first_few(names: &[String]) -> String {
+    match names.split_at_checked(NAMED) {
+        Some((first, more @ [_, ..])) => format!("{}, and {} more", first.join(", "), more.len()),
+        _ => names.join(", "),
     }
 }
 

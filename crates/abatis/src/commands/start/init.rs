@@ -19,26 +19,7 @@ pub fn write(folder: &Path) -> Result<()> {
             Error::new("already exists", "edit it, or move it away first").at(path.display())
         );
     }
-    let found = Found::in_folder(folder)?;
-    let prompt = found.prompts.first().filter(|_| found.prompts.len() == 1);
-    let values = [
-        ("prompt", prompt.filter(|prompt| prompt.line == 1).map(|prompt| json!(prompt.file))),
-        (
-            "model",
-            prompt.and_then(|prompt| {
-                Some(json!(format!("{}/{}", prompt.provider.as_ref()?, prompt.model.as_ref()?)))
-            }),
-        ),
-        ("command", found.command.map(|words| json!(words))),
-    ];
-    // JSON is YAML, and keeps any file name a string.
-    let line = |line: &str| {
-        let known = values.iter().find_map(|(key, value)| {
-            Some((key, value.as_ref()?)).filter(|_| line.starts_with(&format!("  # {key}: ")))
-        });
-        known.map_or_else(|| format!("{line}\n"), |(key, value)| format!("  {key}: {value}\n"))
-    };
-    let text: String = TEMPLATE.lines().map(line).collect();
+    let text = filled_in(&Found::in_folder(folder)?);
     std::fs::File::create_new(&path)
         // Half a file would be taken for the user's own.
         .and_then(|mut file| {
@@ -49,4 +30,20 @@ pub fn write(folder: &Path) -> Result<()> {
         "Wrote {}. `abatis` alone checks it, and says what to run.\n",
         path.display()
     )))
+}
+
+/// The template, with the comment sign taken off each setting whose value was found.
+fn filled_in(found: &Found) -> String {
+    let prompt = found.only_prompt();
+    let file = prompt.filter(|prompt| prompt.line == 1).map(|prompt| &prompt.file);
+    let model =
+        prompt.and_then(|p| Some(format!("{}/{}", p.provider.as_ref()?, p.model.as_ref()?)));
+    // JSON is YAML, and keeps any file name a string.
+    let values = json!({"prompt": file, "model": model, "command": found.command});
+    let fill = |line: &str| {
+        let (key, _) = line.strip_prefix("  # ")?.split_once(": ")?;
+        let value = values.get(key).filter(|value| !value.is_null())?;
+        Some(format!("  {key}: {value}"))
+    };
+    TEMPLATE.lines().map(|line| fill(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }

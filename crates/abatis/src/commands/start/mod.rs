@@ -10,7 +10,7 @@ use abatis_report::escape;
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 
-use self::found::Found;
+use self::found::{Found, Step};
 use crate::output::{self, Status};
 
 #[derive(Subcommand)]
@@ -47,19 +47,15 @@ impl Command {
 pub fn overview() -> Result<Status> {
     let found = Found::in_folder(Path::new("."))?;
     let (facts, steps) = (found.facts(), found.steps());
-    let mut lines = vec![
-        if facts.is_empty() {
-            "No prompt, agent or agent configuration was found here."
-        } else {
-            "Found here:"
-        }
-        .to_owned(),
-    ];
-    lines.extend(facts.iter().map(|fact| format!("  {}", escape::line(fact, 110))));
-    lines.push("\nRun:".into());
-    let width = steps.iter().map(|(command, _)| command.chars().count()).max().unwrap_or(0);
-    lines.extend(steps.iter().map(|(command, purpose)| {
-        format!("  {:width$}  # {purpose}", escape::line(command, usize::MAX))
-    }));
-    output::print(&(lines.join("\n") + "\n")).map(|()| Status::Passed)
+    let heading = match facts[..] {
+        [] => "No prompt, agent or agent configuration was found here.",
+        _ => "Found here:",
+    };
+    let facts: String =
+        facts.iter().map(|fact| format!("  {}\n", escape::line(fact, 110))).collect();
+    let width = steps.iter().map(|step| step.command.len()).max().unwrap_or(0);
+    let line = |Step { command, purpose }: &Step| format!("  {command:width$}  # {purpose}\n");
+    let steps: String = steps.iter().map(line).collect();
+    output::print(&format!("{heading}\n{facts}\nRun:\n{steps}"))?;
+    Ok(Status::Passed)
 }
