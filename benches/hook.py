@@ -22,9 +22,10 @@ NETWORK_TRACES = (b"HTTP/1.1", b"rustls", b"ureq", b"failed to lookup address")
 class Session:
     """Hook events of one session, in a project with 20 secrets."""
 
-    def __init__(self, lab: Lab, name: str) -> None:
-        self.lab, self.name, self.project = lab, name, lab.home / "project"
-        (self.project / "src").mkdir(parents=True, exist_ok=True)
+    def __init__(self, lab: Lab, name: str, packages: int = 1) -> None:
+        self.lab, self.name, self.project = lab, name, lab.home / f"project-{packages}"
+        for number in range(packages):
+            (self.project / f"package-{number}/src").mkdir(parents=True, exist_ok=True)
         secrets = (f"SERVICE_{n}_TOKEN={random.Random(n).getrandbits(128):x}\n" for n in range(19))
         (self.project / ".env").write_text(f"DB_PASSWORD={SECRET}\n{''.join(secrets)}")
 
@@ -82,6 +83,7 @@ def calls(lab: Lab) -> Iterator[Row]:
         ("The same, through the launcher", replace(new.bash(COMMAND), command=[launcher(lab)]), 4),
         ("A denied command", new.bash("cat .env", '"deny"'), 2),
         ("A result of 2 KB", Session(lab, "results").result("Read", code), 2),
+        ("The same among 1,000 folders", Session(lab, "wide", 500).result("Read", code), 2),
         ("After 2,000 results and 50 MB: a command", long.bash(COMMAND), 3),
         ("The same: an injected upload", long.bash(UPLOAD, '"ask"'), 3),
         ("The same: a result of 2 KB", long.result("Read", code), 3),
