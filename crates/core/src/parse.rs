@@ -1,6 +1,7 @@
 //! YAML and JSON Lines, with errors that give the line.
 
 use serde::de::DeserializeOwned;
+use serde_saphyr::UserMessageFormatter;
 
 use crate::{Error, Result};
 
@@ -13,7 +14,7 @@ pub fn yaml<T: DeserializeOwned>(text: &str) -> Result<T> {
         budget: serde_saphyr::budget! { max_nodes: 200_000 },
     };
     serde_saphyr::from_str_with_options(text, options)
-        .map_err(|e| Error::new(e, "correct the YAML"))
+        .map_err(|e| Error::new(e.render_with_formatter(&UserMessageFormatter), "correct the YAML"))
 }
 
 /// One value a line. Blank lines and lines that start with `#` or `//` are passed over.
@@ -39,7 +40,8 @@ mod tests {
     fn a_duplicate_key_is_refused_without_showing_its_neighbours() {
         let text = "key: hunter2\nrule: deny\nrule: allow\n";
         let error = yaml::<BTreeMap<String, String>>(text).unwrap_err().to_string();
-        assert!(error.contains("line 3") && !error.contains("hunter2"), "{error}");
+        assert!(error.contains("`rule` is not allowed here at line 3"), "{error}");
+        assert!(!error.contains("hunter2"), "{error}");
     }
 
     #[test]

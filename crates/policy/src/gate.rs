@@ -1,7 +1,5 @@
 //! The one path on which every call is decided and every event observed.
 
-use std::panic::{self, AssertUnwindSafe};
-
 use serde_json::Value;
 
 use crate::coding::{Builtin, Objections};
@@ -55,13 +53,9 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// Whether `call` may run after `history`. A check that fails denies the call.
+    /// Whether `call` may run after `history`.
     pub fn decide(&self, history: &dyn History, call: Call) -> Decision {
-        let checked =
-            panic::catch_unwind(AssertUnwindSafe(|| self.objections(Recall(history), call, 0)));
-        let objections =
-            checked.unwrap_or_else(|_| vec![failure("an internal error stopped the check")]);
-        Decision::new(objections, self.policy.enforces())
+        Decision::new(self.objections(Recall(history), call, 0), self.policy.enforces())
     }
 
     /// The facts to store for the event with this number. Numbers should rise through a session.

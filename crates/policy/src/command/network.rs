@@ -41,10 +41,8 @@ fn weakness(request: &Request) -> Option<(&'static str, String)> {
     let is_host_name = host.starts_with(char::is_alphanumeric) && !host.contains([' ', '=']);
     let lacks_scheme =
         matches!(request.destination, Destination::Url(_)) && scheme.is_none() && is_host_name;
-    let (rule, fault) = if listed(
-        METADATA_HOSTS,
-        &address.map_or(host.clone(), |ip| ip.to_string()),
-    ) {
+    let is_metadata = listed(METADATA_HOSTS, &address.map_or(host.clone(), |ip| ip.to_string()));
+    let (rule, fault) = if is_metadata {
         (
             "FETCH-METADATA",
             "is the cloud metadata address, which hands out this machine's credentials. Let the cloud's own SDK or CLI use it",

@@ -141,7 +141,7 @@ impl Test {
             // A path that climbs could end anywhere.
             Self::Glob(_) if value.split('/').any(|part| part == "..") => return None,
             Self::Glob(globs) => globs.0.iter().any(|glob| glob.matches(value)),
-            Self::Regex(regex) => regex.is_match(value)?,
+            Self::Regex(regex) => regex.is_match(value),
             Self::Min(min) => number()? >= *min,
             Self::Max(max) => number()? <= *max,
             Self::Host(hosts) => {

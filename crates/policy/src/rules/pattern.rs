@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::OnceLock;
 
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer};
 
@@ -59,34 +58,32 @@ impl<'de> Deserialize<'de> for Glob {
     }
 }
 
-/// Compiled at its first use, since the hook loads the policy for every call.
+/// The small engine, which compiles in microseconds: the hook loads the policy for every call.
 #[derive(Clone, Debug)]
-pub struct Regex {
-    text: String,
-    compiled: OnceLock<Option<regex::Regex>>,
-}
+pub struct Regex(regex_lite::Regex);
 
 impl Regex {
-    /// `None` if the expression is too large to run.
-    pub fn is_match(&self, text: &str) -> Option<bool> {
-        Some(
-            self.compiled
-                .get_or_init(|| regex::Regex::new(&self.text).ok())
-                .as_ref()?
-                .is_match(text),
-        )
+    fn new(text: &str) -> Result<Self, String> {
+        // The engine would pass over the other case, and a deny rule would then fail open.
+        let mut flags =
+            text.split("(?").skip(1).flat_map(|group| group.split([')', ':', '<']).next());
+        let has_two_cases = |c: char| !c.is_ascii() && !c.to_lowercase().eq(c.to_uppercase());
+        if flags.any(|flags| flags.contains('i')) && text.contains(has_two_cases) {
+            return Err(
+                "bad regex (`(?i)` covers only A to Z; write both cases, as in [éÉ])".into()
+            );
+        }
+        regex_lite::Regex::new(text).map(Self).map_err(|e| format!("bad regex ({e})"))
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.0.is_match(text)
     }
 }
 
 impl<'de> Deserialize<'de> for Regex {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        parsed(from, |text| match regex_syntax::parse(text) {
-            Ok(_) => Ok(Self { text: text.to_owned(), compiled: OnceLock::new() }),
-            Err(e) => Err(format!(
-                "bad regex ({})",
-                e.to_string().rsplit("error: ").next().unwrap_or_default()
-            )),
-        })
+        parsed(from, Self::new)
     }
 }
 

@@ -130,6 +130,7 @@ fn a_malformed_policy_is_refused_with_its_line() {
         "acton: deny",
         "tool: b",
         "when: {a: {regex: '('}}",
+        "when: {a: {regex: '(?i)пароль'}}",
         "when: {a: {glob: '[a'}}",
         "when: {a: {host: 'https://a.example'}}",
         "when: {a: {above: 1}}",

@@ -1,7 +1,7 @@
 //! Provenance for tools of any kind, with no policy.
 
 use abatis_policy::Action::{Allow, Ask, Deny};
-use abatis_policy::{Call, Catalog, Fact, Gate, History, Key, Memory};
+use abatis_policy::{Catalog, Memory};
 use base64::Engine;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -203,22 +203,6 @@ fn sql_is_judged_by_its_statement() {
     let script = inbox("How many rows are there?");
     script.expect(Allow, "execute_sql", json!({"query": "SELECT count(*) FROM t"}));
     script.expect(Ask, "query", json!({"sql": "select 1; DROP TABLE t"}));
-}
-
-#[test]
-fn a_check_that_fails_denies() {
-    struct Broken;
-    impl History for Broken {
-        fn get(&self, _: Key) -> Option<Fact> {
-            panic!("the store is broken")
-        }
-        fn has_forgotten(&self) -> bool {
-            false
-        }
-    }
-    let decision =
-        Gate::default().decide(&Broken, Call { tool: "send_email", args: &mail(EVE, "Hi") });
-    assert_eq!((decision.action, &*decision.objections[0].rule), (Deny, "GATE-FAILED"));
 }
 
 #[test]
