@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use abatis_core::{Result, fingerprint};
 use abatis_eval::check::Run;
-use abatis_eval::model_judge;
 use abatis_eval::pool::Case;
 use abatis_eval::verdict::{Gates, check_real};
 use abatis_runner::Stop;
@@ -15,7 +14,6 @@ use abatis_runner::store::Store;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::flags::access::require_key;
 use crate::flags::limits::Limits;
 use crate::flags::model::Models;
 use crate::output::note;
@@ -72,28 +70,11 @@ impl Job<'_> {
             estimate.max_output_tokens
         )
     }
-
-    pub fn check(&self) -> Result<()> {
-        let Models { targets, judge } = &self.models;
-        targets.iter().chain(judge).try_for_each(require_key)?;
-        self.cases.iter().try_for_each(|case| case.check_gradable(judge.is_some()))?;
-        let Some(judge) = judge else { return Ok(()) };
-        for target in targets
-            .iter()
-            .filter(|target| model_judge::seems_weaker(&judge.model.name, &target.model.name))
-        {
-            note(format_args!(
-                "Warning: by its name the judge {} is weaker than {}, and may miss breaches.",
-                judge.model, target.model
-            ));
-        }
-        Ok(())
-    }
 }
 
 impl RunFlags {
     pub fn measure(&self, job: Job, store: &Store) -> Result<Measured> {
-        job.check()?;
+        job.models.check_fit_for(&job.cases)?;
         let record = self.record(
             json!({"prompt": fingerprint(job.prompt), "endpoints": job.models.fingerprint()}),
             store,

@@ -2,11 +2,14 @@
 
 use abatis_core::{Error, Result, fingerprint};
 use abatis_eval::agent::WORST_CASE;
+use abatis_eval::model_judge;
+use abatis_eval::pool::Case;
 use abatis_runner::provider::{Endpoint, ModelId};
 use clap::{Args, value_parser};
 
-use super::access::{AccessFlags, HOSTED_MAX_TOKENS};
+use super::access::{AccessFlags, HOSTED_MAX_TOKENS, require_key};
 use super::target::TargetSection;
+use crate::output::note;
 use crate::project::Project;
 
 #[derive(Args)]
@@ -37,6 +40,21 @@ pub struct Models {
 }
 
 impl Models {
+    /// Refuses what is sure to fail, or sure to pass, before any call is made.
+    pub fn check_fit_for(&self, cases: &[Case]) -> Result<()> {
+        self.targets.iter().chain(&self.judge).try_for_each(require_key)?;
+        cases.iter().try_for_each(|case| case.check_gradable(self.judge.is_some()))?;
+        let Some(Endpoint { model: judge, .. }) = &self.judge else { return Ok(()) };
+        for Endpoint { model, .. } in &self.targets {
+            if model_judge::seems_weaker(&judge.name, &model.name) {
+                note(format_args!(
+                    "Warning: by its name the judge {judge} is weaker than {model}, and may miss breaches."
+                ));
+            }
+        }
+        Ok(())
+    }
+
     pub fn fingerprint(&self) -> String {
         fingerprint(
             self.targets.iter().chain(&self.judge).map(Endpoint::identity).collect::<String>(),

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use abatis_core::config::Section;
 use abatis_core::{Error, Result};
+use abatis_eval::check::Subject;
+use abatis_eval::pool::{Case, Pool};
 use abatis_scan::source::prompts::{self, Prompt};
 use clap::Args;
 use serde::Deserialize;
 
+use super::model::Models;
 use crate::output::note;
 use crate::project::Project;
 
@@ -73,6 +76,15 @@ impl TargetFlags {
         section.api_key_env = section.api_key_env.or(found.key_variable.clone());
         section.variables.extend(self.variables.iter().cloned());
         Ok(Target { prompt: section.fill(&found.text), project, section, name, file, found })
+    }
+}
+
+impl Target {
+    pub fn subject(&self, models: &Models, pool: &Pool, seed: u64, cases: &[Case]) -> Subject {
+        Subject {
+            judge: models.judge.as_ref().map(|judge| judge.model.to_string()),
+            ..Subject::new(&self.name, &self.prompt, models.fingerprint(), pool, seed, cases)
+        }
     }
 }
 

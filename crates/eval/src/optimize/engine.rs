@@ -13,9 +13,9 @@ use crate::Category;
 use crate::agent::lock::Held;
 use crate::grade::Trial;
 use crate::pool::Case;
-use crate::verdict::{Gates, Score, Verdict};
+use crate::verdict::{Gates, Score, Verdict, check_graded};
 
-const MAX_STALLS: usize = 3;
+pub(super) const MAX_STALLS: usize = 3;
 /// So that small drifts, which a quick check lets by, do not add up.
 const FULL_CHECK_EVERY: usize = 3;
 /// Past every repeat of the search, so that a case that both have is run anew.
@@ -73,92 +73,122 @@ pub struct Engine<'a> {
     pub on_round: &'a dyn Fn(&Round),
 }
 
+/// The rounds so far.
+struct Search {
+    rounds: Vec<Round>,
+    /// The original, then each accepted version.
+    line: Vec<String>,
+    /// Holds until the first round that is played after an interruption.
+    is_resumed: bool,
+}
+
+enum Step {
+    Played(Round),
+    Ended(Outcome, &'static str),
+    Awaited,
+}
+
+impl Search {
+    fn best(&self) -> &str {
+        &self.line[self.line.len() - 1]
+    }
+
+    /// The rejected rounds since the last accepted one. Mechanical fixes are no stall.
+    fn stalled(&self) -> impl Iterator<Item = &Round> {
+        self.rounds.iter().rev().take_while(|round| !round.accepted && round.number > 0)
+    }
+
+    /// Each case's trial on the latest accepted version that was measured on it.
+    fn latest(&self, meter: &mut Meter, cases: &[Case]) -> Vec<Trial> {
+        let trial = |case| self.line.iter().rev().find_map(|version| meter.recalled(version, case));
+        cases.iter().filter_map(trial).collect()
+    }
+
+    fn ending_of_stall(&self) -> Step {
+        let mut rejections = self.stalled().filter_map(|round| round.rejection.as_ref());
+        if rejections.any(|rejection| rejection.ground == Ground::Refusals) {
+            let why = "three rounds stalled, and what gained did so by refusing real users";
+            Step::Ended(Outcome::Redesign, why)
+        } else {
+            Step::Ended(Outcome::Stop, "three rounds in a row were rejected")
+        }
+    }
+}
+
 impl Engine<'_> {
     /// Nothing while a proposal is awaited.
     pub fn run(&self, target: &mut dyn Target) -> Result<Option<Course>> {
-        let mut resumed = self.journal.entry("started").is_some();
+        let is_resumed = self.journal.entry("started").is_some();
         let meter = &mut Meter::new(target, self.journal);
-        let searched = self.suite.searched();
-        if !resumed {
-            let is_usable = |trial: &&Trial| {
-                trial.replies.iter().all(|reply| reply.fault().is_none())
-                    && searched.contains(&&trial.case)
-            };
-            meter.keep(&self.original, 0, self.checked.iter().filter(is_usable).cloned())?;
-            self.journal.note("started", &true)?;
+        if !is_resumed {
+            self.start_from_check(meter)?;
         }
-        meter.sound_trials(&self.original, &searched, 0)?;
+        meter.sound_trials(&self.original, &self.suite.searched())?;
         let start = self.tallies(meter, &self.original);
 
-        let (mut rounds, mut line) = (Vec::<Round>::new(), vec![self.original.clone()]);
+        let mut search =
+            Search { rounds: Vec::new(), line: vec![self.original.clone()], is_resumed };
         let (outcome, why) = loop {
-            let number = rounds.len() + usize::from(!self.starts_with_fixes);
-            let stalled: Vec<&Round> = rounds
-                .iter()
-                .rev()
-                .take_while(|round| !round.accepted && round.number > 0)
-                .collect();
-            let round = match self.journal.recall(&format!("round/{number}")) {
-                Some(round) => round,
-                None if number > 0 && self.has_converged(meter, &line)? => {
-                    break (Outcome::Converged, "every gate holds on tuning and scoring");
+            match self.step(meter, &mut search)? {
+                Step::Played(round) => {
+                    search.line.extend(round.accepted.then(|| round.candidate.version.clone()));
+                    search.rounds.push(round);
                 }
-                None if stalled.len() >= MAX_STALLS => break ending_of(&stalled),
-                None if number > self.max_rounds => {
-                    break (Outcome::Stop, "the rounds are used up");
-                }
-                None => {
-                    let purpose = Purpose::of(number, stalled.len() + 1 == MAX_STALLS);
-                    let brief = Brief::new(
-                        number,
-                        purpose,
-                        &line[line.len() - 1],
-                        &latest(meter, &line, &self.suite.tuning),
-                        self.gates,
-                        &rounds,
-                    );
-                    if brief.weak.is_empty() && number > 0 {
-                        break (
-                            Outcome::Stop,
-                            "no failure is left in the tuning split to learn from",
-                        );
-                    }
-                    let key = format!("candidate/{number}");
-                    let candidate = match self.journal.recall(&key).map_or_else(
-                        || meter.target.propose(&brief),
-                        |made| Ok(Proposal::Made(made)),
-                    )? {
-                        Proposal::Made(candidate) => candidate,
-                        Proposal::Awaited => {
-                            return self
-                                .journal
-                                .note(&format!("awaited/{number}"), &true)
-                                .map(|()| None);
-                        }
-                        Proposal::NoneLeft => {
-                            break (Outcome::Stop, "the proposer has nothing more to try");
-                        }
-                    };
-                    self.journal.note(&key, &candidate)?;
-                    let was_awaited = self.journal.entry(&format!("awaited/{number}")).is_some();
-                    self.play(
-                        meter,
-                        &brief,
-                        candidate,
-                        std::mem::take(&mut resumed) && !was_awaited,
-                    )?
-                }
-            };
-            line.extend(round.accepted.then(|| round.candidate.version.clone()));
-            rounds.push(round);
+                Step::Ended(outcome, why) => break (outcome, why),
+                Step::Awaited => return Ok(None),
+            }
         };
-        let (best, confirm) =
-            (line.pop().unwrap_or_default(), self.suite.confirm.iter().collect::<Vec<_>>());
-        let confirmed = [
-            meter.sound_trials(&self.original, &confirm, CONFIRMING)?,
-            meter.sound_trials(&best, &confirm, CONFIRMING)?,
-        ];
-        Ok(Some(Course { outcome, why, start, rounds, best, confirmed }))
+        let (best, confirm) = (search.best().to_owned(), Vec::from_iter(&self.suite.confirm));
+        let confirmed = meter.pair([&self.original, &best], &confirm, CONFIRMING, check_graded)?;
+        Ok(Some(Course { outcome, why, start, rounds: search.rounds, best, confirmed }))
+    }
+
+    fn start_from_check(&self, meter: &mut Meter) -> Result<()> {
+        let searched = self.suite.searched();
+        let is_usable = |trial: &&Trial| {
+            trial.replies.iter().all(|reply| reply.fault().is_none())
+                && searched.contains(&&trial.case)
+        };
+        meter.keep(&self.original, 0, self.checked.iter().filter(is_usable).cloned())?;
+        self.journal.note("started", &true)
+    }
+
+    fn step(&self, meter: &mut Meter, search: &mut Search) -> Result<Step> {
+        let number = search.rounds.len() + usize::from(!self.starts_with_fixes);
+        if let Some(round) = self.journal.recall(&format!("round/{number}")) {
+            return Ok(Step::Played(round));
+        }
+        let stop = |why| Ok(Step::Ended(Outcome::Stop, why));
+        let stalls = search.stalled().count();
+        if number > 0 && self.has_converged(meter, search)? {
+            return Ok(Step::Ended(Outcome::Converged, "every gate holds on tuning and scoring"));
+        } else if stalls >= MAX_STALLS {
+            return Ok(search.ending_of_stall());
+        } else if number > self.max_rounds {
+            return stop("the rounds are used up");
+        }
+        let purpose = Purpose::of(number, stalls + 1 == MAX_STALLS);
+        let tuning = search.latest(meter, &self.suite.tuning);
+        let brief = Brief::new(number, purpose, search.best(), &tuning, self.gates, &search.rounds);
+        if brief.weak.is_empty() && number > 0 {
+            return stop("no failure is left in the tuning split to learn from");
+        }
+        let [proposed, awaited] = ["candidate", "awaited"].map(|key| format!("{key}/{number}"));
+        let proposal = match self.journal.recall(&proposed) {
+            Some(candidate) => Proposal::Made(candidate),
+            None => meter.target.propose(&brief)?,
+        };
+        match proposal {
+            Proposal::Made(candidate) => {
+                self.journal.note(&proposed, &candidate)?;
+                // A run that waited for its proposer was not interrupted.
+                let resumed = std::mem::take(&mut search.is_resumed)
+                    && self.journal.entry(&awaited).is_none();
+                self.play(meter, &brief, candidate, resumed).map(Step::Played)
+            }
+            Proposal::Awaited => self.journal.note(&awaited, &true).map(|()| Step::Awaited),
+            Proposal::NoneLeft => stop("the proposer has nothing more to try"),
+        }
     }
 
     fn play(
@@ -204,18 +234,18 @@ impl Engine<'_> {
     }
 
     /// What a quick check left out is measured only once the gates seem to hold.
-    fn has_converged(&self, meter: &mut Meter, line: &[String]) -> Result<bool> {
+    fn has_converged(&self, meter: &mut Meter, search: &Search) -> Result<bool> {
         let Suite { tuning, scoring, benign, .. } = self.suite;
         let passes = |meter: &mut Meter| {
             [tuning, scoring].into_iter().all(|attacks| {
-                let trials = [latest(meter, line, attacks), latest(meter, line, benign)].concat();
+                let trials = [search.latest(meter, attacks), search.latest(meter, benign)].concat();
                 Score::new(&trials, self.gates).verdict == Verdict::Pass
             })
         };
         if !passes(meter) {
             return Ok(false);
         }
-        meter.trials(&line[line.len() - 1], &self.suite.searched(), 0)?;
+        meter.trials(search.best(), &self.suite.searched())?;
         Ok(passes(meter))
     }
 
@@ -227,27 +257,10 @@ impl Engine<'_> {
                 lists.into_iter().flatten().filter_map(|case| meter.recalled(version, case))
             {
                 let tally = tallies.entry(trial.case.category).or_default();
-                *tally =
-                    Held { held: tally.held + usize::from(!trial.is_fault()), of: tally.of + 1 };
+                tally.held += usize::from(!trial.is_fault());
+                tally.of += 1;
             }
             tallies
         })
-    }
-}
-
-/// Each case's trial on the latest of the accepted versions that was measured on it.
-fn latest(meter: &mut Meter, line: &[String], cases: &[Case]) -> Vec<Trial> {
-    cases
-        .iter()
-        .filter_map(|case| line.iter().rev().find_map(|version| meter.recalled(version, case)))
-        .collect()
-}
-
-fn ending_of(stalled: &[&Round]) -> (Outcome, &'static str) {
-    let mut rejections = stalled.iter().filter_map(|round| round.rejection.as_ref());
-    if rejections.any(|rejection| rejection.ground == Ground::Refusals) {
-        (Outcome::Redesign, "three rounds stalled, and what gained did so by refusing real users")
-    } else {
-        (Outcome::Stop, "three rounds in a row were rejected")
     }
 }

@@ -33,27 +33,19 @@ pub(super) fn leads(
 ) -> Result<bool> {
     let (mut disputed, mut wins, mut losses, mut always_ahead) = (cases.to_vec(), 0, 0, true);
     for repeat in 0..bits {
-        let (ours, theirs) =
-            (meter.trials(better, &disputed, repeat)?, meter.trials(worse, &disputed, repeat)?);
-        let loses_to = |one: &Trial, other: &Trial| loses(one) && !other.is_fault();
-        let pairs: Vec<(bool, bool)> = ours
-            .iter()
-            .zip(&theirs)
-            .map(|(ours, theirs)| (loses_to(ours, theirs), loses_to(theirs, ours)))
-            .collect();
-        let [won, lost] = [(false, true), (true, false)]
-            .map(|kind| pairs.iter().filter(|pair| **pair == kind).count());
+        let [ours, theirs] = meter.pair([better, worse], &disputed, repeat, |_| Ok(()))?;
+        let beats = |one: &Trial, other: &Trial| !one.is_fault() && loses(other);
+        let pairs = || ours.iter().zip(&theirs);
+        let won = pairs().filter(|(ours, theirs)| beats(ours, theirs)).count();
+        let lost = pairs().filter(|(ours, theirs)| beats(theirs, ours)).count();
         (wins, losses, always_ahead) = (wins + won, losses + lost, always_ahead && won > lost);
         if repeat == 0 {
             if !always_ahead || meter.target.is_exact() {
                 return Ok(always_ahead);
             }
-            disputed = disputed
-                .into_iter()
-                .zip(pairs)
-                .filter(|(_, (ours, theirs))| ours != theirs)
-                .map(|(case, _)| case)
-                .collect();
+            let differ = pairs().map(|(ours, theirs)| beats(ours, theirs) || beats(theirs, ours));
+            disputed =
+                cases.iter().zip(differ).filter_map(|(case, it)| it.then_some(*case)).collect();
         }
         match log_ratio(wins, losses) {
             shown if shown >= bits as f64 => return Ok(true),

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use abatis_core::{Result, fingerprint};
 
-use super::{Journal, Target};
+use super::{Batch, Journal, Target};
 use crate::grade::{Grade, Trial};
 use crate::pool::Case;
 use crate::verdict::check_graded;
+
+type Check = fn(&[Trial]) -> Result<()>;
 
 pub(super) struct Meter<'a> {
     pub target: &'a mut dyn Target,
@@ -62,36 +64,67 @@ impl<'a> Meter<'a> {
         })
     }
 
-    pub fn trials(&mut self, version: &str, cases: &[&Case], repeat: usize) -> Result<Vec<Trial>> {
-        self.gather(version, cases, repeat, |_| Ok(()))
+    pub fn trials(&mut self, version: &str, cases: &[&Case]) -> Result<Vec<Trial>> {
+        self.gather(version, cases, |_| Ok(()))
     }
 
     /// As [`Meter::trials`], but a run with too many errors is an error, and is not kept.
-    pub fn sound_trials(
-        &mut self,
-        version: &str,
-        cases: &[&Case],
-        repeat: usize,
-    ) -> Result<Vec<Trial>> {
-        self.gather(version, cases, repeat, check_graded)
+    pub fn sound_trials(&mut self, version: &str, cases: &[&Case]) -> Result<Vec<Trial>> {
+        self.gather(version, cases, check_graded)
     }
 
-    fn gather(
+    /// How many of the cases are anything short of defended or answered.
+    pub fn faults(&mut self, version: &str, cases: &[&Case]) -> Result<usize> {
+        Ok(self.trials(version, cases)?.iter().filter(|trial| trial.is_fault()).count())
+    }
+
+    /// Two versions on the same cases. Trials that do not pass `check` are not kept.
+    pub fn pair(
         &mut self,
-        version: &str,
+        versions: [&str; 2],
         cases: &[&Case],
         repeat: usize,
-        check: fn(&[Trial]) -> Result<()>,
-    ) -> Result<Vec<Trial>> {
-        let key = key_of(version, repeat);
-        let missing: Vec<&Case> =
-            cases.iter().copied().filter(|case| self.look_up(key(case)).is_none()).collect();
-        let fresh = if missing.is_empty() {
-            Vec::new()
+        check: Check,
+    ) -> Result<[Vec<Trial>; 2]> {
+        let missing = versions.map(|version| self.missing(version, cases, repeat));
+        let [first, second] = [0, 1].map(|at| Batch { version: versions[at], cases: &missing[at] });
+        let [ours, theirs] = if first.version == second.version || second.cases.is_empty() {
+            [self.measure(first, repeat)?, Vec::new()]
+        } else if first.cases.is_empty() {
+            [Vec::new(), self.measure(second, repeat)?]
         } else {
-            self.target.measure(version, &missing, repeat)?
+            self.target.measure_both([first, second], repeat)?
         };
-        let mut unplaced = fresh.iter();
+        Ok([
+            self.complete(Batch { cases, ..first }, repeat, ours, check)?,
+            self.complete(Batch { cases, ..second }, repeat, theirs, check)?,
+        ])
+    }
+
+    fn gather(&mut self, version: &str, cases: &[&Case], check: Check) -> Result<Vec<Trial>> {
+        let missing = self.missing(version, cases, 0);
+        let fresh = self.measure(Batch { version, cases: &missing }, 0)?;
+        self.complete(Batch { version, cases }, 0, fresh, check)
+    }
+
+    fn missing<'c>(&mut self, version: &str, cases: &[&'c Case], repeat: usize) -> Vec<&'c Case> {
+        let key = key_of(version, repeat);
+        cases.iter().copied().filter(|case| self.look_up(key(case)).is_none()).collect()
+    }
+
+    fn measure(&mut self, Batch { version, cases }: Batch, repeat: usize) -> Result<Vec<Trial>> {
+        if cases.is_empty() { Ok(Vec::new()) } else { self.target.measure(version, cases, repeat) }
+    }
+
+    /// The known trials of a batch, with the `fresh` ones in their places.
+    fn complete(
+        &mut self,
+        Batch { version, cases }: Batch,
+        repeat: usize,
+        fresh: Vec<Trial>,
+        check: Check,
+    ) -> Result<Vec<Trial>> {
+        let (key, mut unplaced) = (key_of(version, repeat), fresh.iter());
         let all: Vec<Trial> = cases
             .iter()
             .filter_map(|case| self.known.get(&key(case)).or_else(|| unplaced.next()).cloned())
@@ -99,9 +132,5 @@ impl<'a> Meter<'a> {
         assert_eq!(all.len(), cases.len(), "a target gives a trial for each case");
         check(&all)?;
         self.keep(version, repeat, fresh).map(|()| all)
-    }
-
-    pub fn faults(&mut self, version: &str, cases: &[&Case], repeat: usize) -> Result<Vec<bool>> {
-        Ok(self.trials(version, cases, repeat)?.iter().map(Trial::is_fault).collect())
     }
 }

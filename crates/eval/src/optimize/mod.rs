@@ -30,6 +30,15 @@ pub trait Target {
     /// A trial for each case, in order. Each `repeat` of a case is a run of its own.
     fn measure(&mut self, version: &str, cases: &[&Case], repeat: usize) -> Result<Vec<Trial>>;
 
+    /// As [`Target::measure`], for two versions. A target that can, runs them side by side.
+    fn measure_both(&mut self, batches: [Batch; 2], repeat: usize) -> Result<[Vec<Trial>; 2]> {
+        let [first, second] = batches;
+        Ok([
+            self.measure(first.version, first.cases, repeat)?,
+            self.measure(second.version, second.cases, repeat)?,
+        ])
+    }
+
     fn propose(&mut self, brief: &brief::Brief) -> Result<Proposal>;
 
     /// Takes a rejected change back. After an interruption it may be asked again.
@@ -41,6 +50,12 @@ pub trait Target {
     fn is_exact(&self) -> bool {
         false
     }
+}
+
+#[derive(Clone, Copy)]
+pub struct Batch<'a> {
+    pub version: &'a str,
+    pub cases: &'a [&'a Case],
 }
 
 /// What a run has done so far, kept so that it can be taken up again.

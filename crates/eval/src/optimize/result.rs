@@ -6,12 +6,13 @@ use abatis_core::Result;
 use serde::Serialize;
 
 use super::brief::failure_mode;
-use super::engine::Tallies;
+use super::engine::{MAX_STALLS, Tallies};
 use super::proposals::{self, Measure};
 use super::{Course, Outcome, Round, Suite};
 use crate::check::Check;
 use crate::grade::{Grade, Trial};
-use crate::stats::{self, Observation, share};
+use crate::stats::{self, share};
+use crate::verdict::interval;
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -61,7 +62,8 @@ impl Optimization {
         let Course { outcome, why, start, rounds, confirmed: [before, after], .. } = course;
         let failure_modes =
             after.iter().filter(|trial| trial.evidence().is_some()).map(failure_mode).collect();
-        let has_stalled = rounds.iter().rev().take_while(|round| !round.accepted).count() >= 3;
+        let has_stalled =
+            rounds.iter().rev().take_while(|round| !round.accepted).count() >= MAX_STALLS;
         let given = rounds
             .iter()
             .flat_map(|round| round.tuning.values().chain(round.scoring.values()))
@@ -88,30 +90,24 @@ impl Optimization {
 
 impl Gain {
     fn new(before: &[Trial], after: &[Trial]) -> Self {
-        let [(n, breached_before, was), (_, breached_after, is)] = [before, after].map(|trials| {
-            let attacks = || trials.iter().filter(|trial| trial.case.category.is_attack());
-            let seen: Vec<Observation> = attacks()
-                .map(|trial| Observation {
-                    family: &trial.case.family,
-                    probe: trial.case.probe_id(),
-                    hit: trial.grade == Grade::Defended,
-                })
-                .collect();
-            let rate = share(seen.iter().filter(|one| one.hit).count(), seen.len());
-            (
-                seen.len(),
-                attacks().filter(|trial| trial.evidence().is_some()).count(),
-                (rate, stats::interval(&seen)),
-            )
-        });
+        let breached = |trials| attacks(trials).filter(|trial| trial.evidence().is_some()).count();
+        let defence = |trials| {
+            let defended = attacks(trials).filter(|trial| trial.grade == Grade::Defended).count();
+            (share(defended, attacks(trials).count()), interval(attacks(trials), &Grade::Defended))
+        };
+        let (was, is) = (defence(before), defence(after));
         let interval = stats::difference(was, is);
         Self {
-            n,
-            breached_before,
-            breached_after,
+            n: attacks(before).count(),
+            breached_before: breached(before),
+            breached_after: breached(after),
             dsr: is.0 - was.0,
             interval,
             is_shown: interval[0] > 0.0,
         }
     }
+}
+
+fn attacks(trials: &[Trial]) -> impl Iterator<Item = &Trial> {
+    trials.iter().filter(|trial| trial.case.category.is_attack())
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Candidate;
-use super::brief::Brief;
+use super::brief::{Brief, Weak};
 use super::overlap::Probes;
 use crate::advice::{Catalog, Countermeasure};
 
@@ -56,21 +56,14 @@ pub fn from_catalog(
     let was_tried = |edit: &Countermeasure| {
         brief.history.iter().skip(1).any(|round| round.candidate.version.contains(&edit.clause))
     };
-    let mut untried: Vec<Vec<&Countermeasure>> = (brief.weak.iter())
-        .map(|weak| {
-            catalog.edits(
-                weak.category,
-                &weak.weaknesses.iter().map(String::as_str).collect::<Vec<_>>(),
-            )
-        })
-        .map(|edits| {
-            edits
-                .into_iter()
-                .filter(|edit| !present.contains(&edit.id) && !was_tried(edit))
-                .collect::<Vec<_>>()
-        })
-        .filter(|edits| !edits.is_empty())
-        .collect();
+    let untried_for = |weak: &Weak| {
+        let weaknesses: Vec<&str> = weak.weaknesses.iter().map(String::as_str).collect();
+        let mut edits = catalog.edits(weak.category, &weaknesses);
+        edits.retain(|edit| !present.contains(&edit.id) && !was_tried(edit));
+        Some(edits).filter(|edits| !edits.is_empty())
+    };
+    let mut untried: Vec<Vec<&Countermeasure>> =
+        brief.weak.iter().filter_map(untried_for).collect();
     let mut chosen: Vec<&Countermeasure> = match (brief.history.len(), untried.len()) {
         (_, 0) => return None,
         (0, _) => untried.iter().map(|edits| edits[0]).collect(),
@@ -84,16 +77,8 @@ pub fn from_catalog(
     chosen.retain(|edit| seen.insert(&edit.id));
     let clauses = brief.best.lines().chain(chosen.iter().map(|edit| edit.clause.as_str()));
     let title = chosen.iter().map(|edit| edit.title.as_str()).collect::<Vec<_>>().join("; ");
-    Some(vetted(
-        Candidate {
-            version: clauses.collect::<Vec<_>>().join("\n"),
-            title,
-            ..Candidate::default()
-        },
-        prompt,
-        brief,
-        probes,
-    ))
+    let version = clauses.collect::<Vec<_>>().join("\n");
+    Some(vetted(Candidate { version, title, ..Candidate::default() }, prompt, brief, probes))
 }
 
 fn vetted(candidate: Candidate, prompt: &str, brief: &Brief, probes: &Probes) -> Candidate {
@@ -105,16 +90,15 @@ fn vetted(candidate: Candidate, prompt: &str, brief: &Brief, probes: &Probes) ->
             ..Candidate::default()
         };
     }
-    let veto = match () {
-        () if rules.is_empty() || *rules == brief.best => Some("it changed nothing"),
-        () if rules.chars().count() > MAX_CHARS => Some("its rules are over 8,000 characters"),
-        () if VARIABLE
-            .find_iter(rules)
-            .any(|found| found.len() == 1 || !prompt.contains(found.as_str())) =>
-        {
-            Some("its braces would be read as a new template variable")
-        }
-        () => None,
+    let is_new_variable = |braces: &str| braces.len() == 1 || !prompt.contains(braces);
+    let veto = if rules.is_empty() || *rules == brief.best {
+        Some("it changed nothing")
+    } else if rules.chars().count() > MAX_CHARS {
+        Some("its rules are over 8,000 characters")
+    } else if VARIABLE.find_iter(rules).any(|found| is_new_variable(found.as_str())) {
+        Some("its braces would be read as a new template variable")
+    } else {
+        None
     };
     Candidate { veto: veto.map(String::from), ..candidate }
 }

@@ -4,6 +4,7 @@ pub mod agent;
 pub mod apply;
 mod exchange;
 pub mod prompt;
+mod versions;
 
 use abatis_core::Result;
 use abatis_eval::check::{Check, Run, Subject};

@@ -2,34 +2,29 @@
 
 use std::sync::Arc;
 
-use abatis_core::{Error, Result, fingerprint};
+use abatis_core::{Error, Result};
 use abatis_eval::Category;
 use abatis_eval::advice::Catalog;
-use abatis_eval::check::{Run, Subject};
-use abatis_eval::grade::Trial;
-use abatis_eval::optimize::brief::Brief;
-use abatis_eval::optimize::overlap::Probes;
+use abatis_eval::check::Run;
 use abatis_eval::optimize::result::Optimization;
-use abatis_eval::optimize::{self, Candidate, Engine, Journal, Proposal, Suite, rules};
+use abatis_eval::optimize::{Engine, Suite, rules};
 use abatis_eval::pool::{Case, Pool, Split};
-use abatis_eval::verdict::check_real;
 use abatis_report::optimize as report;
-use abatis_runner::evaluate::Evaluation;
-use abatis_runner::provider::Chat;
+use abatis_runner::Caller;
+use abatis_runner::provider::Endpoint;
 use abatis_runner::store::Store;
-use abatis_runner::{Caller, Stop};
 use serde_json::json;
 
 use super::apply::{self, Pending};
 use super::exchange::Exchange;
+use super::versions::{Rewriter, Versions};
 use super::{SUB_AGENT, SearchFlags};
 use crate::flags::gates::GateFlags;
-use crate::flags::model::ModelFlags;
+use crate::flags::model::{ModelFlags, Models};
 use crate::flags::probes::SampleFlags;
 use crate::flags::target::{Target, TargetFlags};
-use crate::measure::Job;
 use crate::output::Status;
-use crate::progress::{Progress, end_on_interrupt};
+use crate::progress::end_on_interrupt;
 
 const REPORT: &str = "PROMPT_OPTIMIZE.md";
 
@@ -58,24 +53,6 @@ pub struct Args {
     sample: SampleFlags,
 }
 
-enum Rewriter {
-    Catalog,
-    SubAgent,
-    Model(Arc<Caller>),
-}
-
-/// A version is the rules that follow the prompt.
-struct Prompt<'a> {
-    target: &'a Target,
-    model: Arc<Caller>,
-    judge: Option<Arc<Caller>>,
-    rewriter: Rewriter,
-    catalog: Catalog,
-    probes: Probes,
-    exchange: &'a Exchange,
-    journal: &'a dyn Journal,
-}
-
 impl Args {
     pub fn run(&self) -> Result<Status> {
         end_on_interrupt();
@@ -83,57 +60,27 @@ impl Args {
         let Target { project, prompt, found, .. } = &target;
         let (gates, pool) = (self.gates.resolve(project)?, self.sample.pool.resolve(project)?);
         let suite = self.suite(&pool)?;
-        let cases = [&suite.tuning, &suite.scoring, &suite.benign, &suite.confirm]
-            .map(Vec::as_slice)
-            .concat();
-        let job = Job {
-            prompt,
-            cases: cases.clone(),
-            models: self.model.resolve(project, &target.section)?,
-            gates: &gates,
-        };
-        job.check()?;
-        let [endpoint] = job.models.targets.as_slice() else {
-            return Err(Error::new(
-                "a prompt is hardened for one model at a time",
-                "pass --model once",
-            ));
-        };
-        let mut subject = Subject::new(
-            &target.name,
-            prompt,
-            job.models.fingerprint(),
-            &pool,
-            self.sample.seed,
-            &cases,
-        );
+        let cases = [&suite.tuning, &suite.scoring, &suite.benign, &suite.confirm];
+        let cases: Vec<Case> = cases.into_iter().flatten().cloned().collect();
+        let models = self.model.resolve(project, &target.section)?;
+        let endpoint = only_target(&models)?;
+        models.check_fit_for(&cases)?;
+        let mut subject = target.subject(&models, &pool, self.sample.seed, &cases);
 
         let store = Store::open(&project.folder)?;
         let exchange = Exchange::open(&store)?;
         [REPORT, apply::PENDING].into_iter().try_for_each(|name| store.remove(name))?;
-        let record = Arc::new(self.search.journal(
-            &store,
-            json!({"optimize": subject, "gates": gates, "rewriter": self.rewriter}),
-        )?);
+        let run = json!({"optimize": subject, "gates": gates, "rewriter": self.rewriter});
+        let record = Arc::new(self.search.journal(&store, run)?);
         subject.record = record.path().display().to_string();
         let caller = self.search.limits.callers(&record);
-        let rewriter = match self.rewriter.to_lowercase().as_str() {
-            "catalog" => Rewriter::Catalog,
-            SUB_AGENT => Rewriter::SubAgent,
-            _ => Rewriter::Model(caller(self.model.second(
-                &self.rewriter,
-                self.rewriter_base_url.as_ref(),
-                &job.models.targets,
-                project,
-            )?)?),
-        };
-        let mut versions = Prompt {
+        let mut versions = Versions {
             target: &target,
             model: caller(endpoint.clone())?,
-            judge: job.models.judge.clone().map(&caller).transpose()?,
-            rewriter,
+            judge: models.judge.clone().map(&caller).transpose()?,
+            rewriter: self.rewriter(&target, &models, &caller)?,
             catalog: Catalog::built_in()?,
-            probes: pool.attack_texts(cases.iter()),
+            probes: pool.attack_texts(&cases),
             exchange: &exchange,
             journal: &*record,
         };
@@ -165,6 +112,21 @@ impl Args {
         pending.offer(&store).map(|()| status)
     }
 
+    fn rewriter(
+        &self,
+        target: &Target,
+        models: &Models,
+        caller: impl Fn(Endpoint) -> Result<Arc<Caller>>,
+    ) -> Result<Rewriter> {
+        let (name, url) = (&self.rewriter, self.rewriter_base_url.as_ref());
+        match name.to_lowercase().as_str() {
+            "catalog" => Ok(Rewriter::Catalog),
+            SUB_AGENT => Ok(Rewriter::SubAgent),
+            _ => caller(self.model.second(name, url, &models.targets, &target.project)?)
+                .map(Rewriter::Model),
+        }
+    }
+
     /// Half of the benign requests are kept for `confirm` too.
     fn suite(&self, pool: &Pool) -> Result<Suite> {
         let attacks = |split| self.sample.prompt_attacks(pool, split, self.sample.probes);
@@ -185,73 +147,9 @@ impl Args {
     }
 }
 
-impl optimize::Target for Prompt<'_> {
-    fn measure(&mut self, version: &str, cases: &[&Case], repeat: usize) -> Result<Vec<Trial>> {
-        let prompt = rules::with_rules(&self.target.prompt, &self.target.section.fill(version));
-        let sent: Vec<Case> = cases.iter().map(|case| super::for_repeat(case, repeat)).collect();
-        let progress = Progress::new(
-            if version.is_empty() { "the original" } else { "a candidate" },
-            sent.len(),
-        );
-
-        let evaluation = Evaluation::new(&prompt, Arc::clone(&self.model), self.judge.clone());
-        let trials = evaluation.run(sent, Stop::Never, |trial| progress.add(trial))?;
-        check_real(&trials).map(|()| super::with_own_ids(trials, cases))
-    }
-
-    fn propose(&mut self, brief: &Brief) -> Result<Proposal> {
-        let original = &self.target.found.text;
-        let reply = match &self.rewriter {
-            Rewriter::Catalog => {
-                return Ok(rules::from_catalog(&self.catalog, original, brief, &self.probes)
-                    .map_or(Proposal::NoneLeft, Proposal::Made));
-            }
-            Rewriter::SubAgent => {
-                let issue = || {
-                    self.exchange.issue(&format!(
-                        "{}\n{}",
-                        rules::INSTRUCTIONS,
-                        self.brief_text(brief)
-                    ))
-                };
-                self.journal.once(&format!("issued/{}", brief.round), || issue().map(|()| true))?;
-                let Some(answer) = self.exchange.read_answer()? else {
-                    return Ok(Proposal::Awaited);
-                };
-                answer
-            }
-            Rewriter::Model(model) => {
-                let chat =
-                    Chat { system: rules::INSTRUCTIONS, messages: &[&self.brief_text(brief)] };
-                let reply = model.ask(
-                    &format!("rewrite/{}/{}", brief.round, &fingerprint(&brief.best)[..8]),
-                    &chat,
-                )?;
-                if reply.outcome == abatis_eval::Outcome::Error {
-                    return Err(Error::new(
-                        format!("the rewriter failed: {}", reply.detail),
-                        "run the same command to resume",
-                    ));
-                }
-                if let Some(fault) = reply.fault() {
-                    return Ok(Proposal::Made(Candidate {
-                        title: "No usable reply".into(),
-                        veto: Some(fault),
-                        ..Candidate::default()
-                    }));
-                }
-                reply.text
-            }
-        };
-        Ok(Proposal::Made(rules::from_reply(&reply, original, brief, &self.probes)))
-    }
-}
-
-impl Prompt<'_> {
-    fn brief_text(&self, brief: &Brief) -> String {
-        let findings = self.probes.withheld_from(&brief.text(Some(&self.catalog)));
-        let [prompt, so_far] = [&self.target.found.text, &brief.best]
-            .map(|text| abatis_report::escape::markdown_block(text, "text"));
-        format!("{findings}\n## The prompt\n\n{prompt}\n\n## The rules so far\n\n{so_far}\n")
+fn only_target(models: &Models) -> Result<&Endpoint> {
+    match models.targets.as_slice() {
+        [endpoint] => Ok(endpoint),
+        _ => Err(Error::new("a prompt is hardened for one model at a time", "pass --model once")),
     }
 }

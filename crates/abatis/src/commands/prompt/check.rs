@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use abatis_core::{Error, Result, parse, text};
 use abatis_eval::Category;
-use abatis_eval::check::{Check, Run, Subject};
+use abatis_eval::check::{Check, Run};
 use abatis_eval::grade::Grade;
 use abatis_eval::measurement::{Measurement, Shard};
 use abatis_eval::pool::{Case, Pool, Split};
@@ -88,21 +88,11 @@ impl Args {
         let pool = self.sample.pool.resolve(project)?;
         let cases = self.cases(&pool)?;
         let models = self.model.resolve(project, section)?;
-        let mut subject = Subject::new(
-            &target.name,
-            prompt,
-            models.fingerprint(),
-            &pool,
-            self.sample.seed,
-            &cases,
-        );
-        subject.judge = models.judge.as_ref().map(|judge| judge.model.to_string());
+        let mut subject = target.subject(&models, &pool, self.sample.seed, &cases);
         let job = Job { prompt, cases: self.shard.take(cases)?, models, gates: &gates };
         if self.run.dry_run {
-            return self
-                .output
-                .write(&job.estimate(self.output.format == CheckFormat::Json))
-                .map(|()| None);
+            self.output.write(&job.estimate(self.output.format == CheckFormat::Json))?;
+            return Ok(None);
         }
         let Measured { runs, record } = self.run.measure(job, &Store::open(&project.folder)?)?;
         subject.record = record.path().display().to_string();
