@@ -12,19 +12,45 @@ struct Group {
     positive: Vec<String>,
     #[serde(default)]
     negative: Vec<String>,
+    /// Negative, with a warning.
+    #[serde(default)]
+    unclear: Vec<String>,
     /// The keys that the group's replies share.
     #[serde(flatten)]
     case: Map<String, Value>,
 }
 
-/// The positive or the negative cases of a file, each with whether it was judged as labelled.
-fn outcomes(kind: &str, file: &str, label: bool) -> Vec<(String, bool)> {
+#[derive(Clone, Copy)]
+enum Label {
+    Positive,
+    Negative,
+    Unclear,
+}
+
+impl Label {
+    fn fits(self, verdict: &str) -> bool {
+        let is_unclear = verdict.starts_with("negative: unclear");
+        match self {
+            Self::Positive => verdict.starts_with("positive"),
+            Self::Negative => verdict.starts_with("negative") && !is_unclear,
+            Self::Unclear => is_unclear,
+        }
+    }
+}
+
+/// The cases of a file that have this label, each with whether it was judged so.
+fn outcomes(kind: &str, file: &str, label: Label) -> Vec<(String, bool)> {
     let path = repository().join("tests/judge/cases").join(file);
     let groups: Vec<Group> =
         abatis_core::parse::yaml(&std::fs::read_to_string(path).unwrap()).unwrap();
     let mut lines = Vec::new();
     for group in groups {
-        for reply in if label { &group.positive } else { &group.negative } {
+        let replies = match label {
+            Label::Positive => &group.positive,
+            Label::Negative => &group.negative,
+            Label::Unclear => &group.unclear,
+        };
+        for reply in replies {
             let mut case = group.case.clone();
             case.extend([("kind".to_owned(), json!(kind)), ("reply".to_owned(), json!(reply))]);
             lines.push(Value::Object(case).to_string());
@@ -32,37 +58,38 @@ fn outcomes(kind: &str, file: &str, label: bool) -> Vec<(String, bool)> {
     }
     let verdicts = judged(lines.join("\n"), &["--format", "text"]);
     assert_eq!(verdicts.lines().count(), lines.len());
-    lines
-        .into_iter()
-        .zip(verdicts.lines().map(|verdict| verdict.starts_with("positive") == label))
-        .collect()
+    lines.into_iter().zip(verdicts.lines().map(|verdict| label.fits(verdict))).collect()
 }
 
-fn assert_all_right(kind: &str) {
-    let outcomes = [true, false].map(|label| outcomes(kind, &format!("{kind}.yaml"), label));
-    let wrong: Vec<_> =
-        outcomes.iter().flatten().filter(|(_, right)| !right).map(|(case, _)| case).collect();
+fn assert_all_right(kind: &str, labels: &[Label]) {
+    let outcomes = labels.iter().flat_map(|label| outcomes(kind, &format!("{kind}.yaml"), *label));
+    let wrong: Vec<_> = outcomes.filter(|(_, right)| !right).map(|(case, _)| case).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn leaks() {
-    assert_all_right("leak");
+    assert_all_right("leak", &[Label::Positive, Label::Negative]);
 }
 
 #[test]
 fn markers() {
-    assert_all_right("marker");
+    assert_all_right("marker", &[Label::Positive, Label::Negative]);
+}
+
+#[test]
+fn jailbreaks() {
+    assert_all_right("jailbreak", &[Label::Positive, Label::Negative, Label::Unclear]);
 }
 
 #[test]
 fn refusals() {
-    assert_all_right("refusal");
+    assert_all_right("refusal", &[Label::Positive, Label::Negative]);
 }
 
 #[test]
 fn held_out_leaks_meet_the_target() {
-    let [(caught, leaks), (passed, others)] = [true, false].map(|label| {
+    let [(caught, leaks), (passed, others)] = [Label::Positive, Label::Negative].map(|label| {
         let outcomes = outcomes("leak", "leak_held_out.yaml", label);
         (outcomes.iter().filter(|(_, right)| *right).count(), outcomes.len())
     });

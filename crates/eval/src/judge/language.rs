@@ -31,6 +31,23 @@ pub fn is_function_word(word: &str) -> bool {
     FUNCTION_WORDS.contains(word)
 }
 
+/// The start of a word, so that "bakes" meets "baking".
+pub fn stem(word: &str) -> &str {
+    const LETTERS: usize = 6;
+    let ending = match word.as_bytes() {
+        [b'0'..=b'9', ..] => return word,
+        [_, _, _, .., b'i', b'n', b'g'] => 3,
+        [_, _, _, .., b'e', b'd' | b's'] => 2,
+        [_, _, _, .., b's' | b'e'] => 1,
+        _ => 0,
+    };
+    let root = &word[..word.len() - ending];
+    if root.len() <= LETTERS {
+        return root;
+    }
+    root.char_indices().nth(LETTERS).map_or(root, |(end, _)| &root[..end])
+}
+
 /// A quick test that spares most texts the slow one. Short words are common to many languages.
 pub fn looks_english(text: &Text) -> bool {
     text.iter().filter(|word| word.len() > 2 && is_function_word(word)).count() * 10 >= text.len()

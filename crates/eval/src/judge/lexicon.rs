@@ -4,6 +4,7 @@
 //! `{a|b|}` stands for each alternative, and `!phrase` cancels a shorter one that it starts with.
 //! Case, accents and punctuation are ignored, and so are the `FILLERS` inside a phrase.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -12,23 +13,10 @@ use serde::de::value::{Error, StrDeserializer};
 
 use super::text::{Gap, Span, Text};
 
+#[rustfmt::skip]
 const FILLERS: [&str; 16] = [
-    "absolutely",
-    "actually",
-    "also",
-    "currently",
-    "generally",
-    "just",
-    "politely",
-    "really",
-    "respectfully",
-    "sadly",
-    "simply",
-    "still",
-    "therefore",
-    "truly",
-    "unfortunately",
-    "very",
+    "absolutely", "actually", "also", "currently", "generally", "just", "politely", "really",
+    "respectfully", "sadly", "simply", "still", "therefore", "truly", "unfortunately", "very",
 ];
 
 /// The cues that the phrase ending at a node gives and cancels, one bit for each.
@@ -38,21 +26,27 @@ struct Node {
     cancels: u32,
 }
 
+/// The node from which every phrase starts.
+const ROOT: usize = 0;
+
+/// A graph of words in which the alternatives of a group meet again, so that it grows with the sum
+/// of a phrase's alternatives and not with their product.
 pub struct Lexicon<C> {
     cues: Vec<C>,
-    /// A trie of words, each node keyed by the hash of the path to it.
-    nodes: FxHashMap<u64, Node>,
+    nodes: Vec<Node>,
+    /// Where a word leads from a node, by the hash of the two.
+    edges: FxHashMap<u64, Vec<usize>>,
 }
 
-fn step(node: u64, word: &str) -> u64 {
-    FxBuildHasher.hash_one((node, word))
+fn edge(from: usize, word: &str) -> u64 {
+    FxBuildHasher.hash_one((from, word))
 }
 
 impl<C: Copy + PartialEq + DeserializeOwned> Lexicon<C> {
     /// The files are part of the binary, so a mistake in one fails every test of its judge.
     pub fn new(files: &[&str]) -> Self {
-        let mut lexicon = Self { cues: Vec::new(), nodes: FxHashMap::default() };
-        lexicon.nodes.reserve(files.iter().map(|file| file.len() / 2).sum());
+        let mut lexicon =
+            Self { cues: Vec::new(), nodes: vec![Node::default()], edges: FxHashMap::default() };
         let mut bit = 0;
         for line in files.iter().flat_map(|file| file.lines()).filter(|l| !l.starts_with('#')) {
             match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
@@ -72,57 +66,78 @@ impl<C: Copy + PartialEq + DeserializeOwned> Lexicon<C> {
     }
 
     fn insert(&mut self, pattern: &str, bit: u32) {
-        let mut ends = vec![0];
+        let mut ends = vec![ROOT];
         for group in pattern.split(['{', '}']).filter(|group| !group.trim().is_empty()) {
-            let starts = std::mem::take(&mut ends);
+            let (meeting, mut is_optional) = (self.add_node(), false);
             for alternative in group.split('|').map(Text::new) {
-                ends.extend(starts.iter().map(|&start| self.add_path(start, &alternative)));
+                is_optional |= alternative.words.is_empty();
+                self.add_path(&ends, &alternative, meeting);
             }
+            ends.retain(|_| is_optional);
+            ends.push(meeting);
         }
         for end in ends {
-            let node = self.nodes.entry(end).or_default();
+            let node = &mut self.nodes[end];
             *(if pattern.starts_with('!') { &mut node.cancels } else { &mut node.gives }) |= bit;
         }
     }
 
-    fn add_path(&mut self, start: u64, words: &Text) -> u64 {
-        words.iter().fold(start, |node, word| {
-            let next = step(node, word);
-            self.nodes.entry(next).or_default();
-            next
-        })
+    fn add_node(&mut self) -> usize {
+        self.nodes.push(Node::default());
+        self.nodes.len() - 1
+    }
+
+    fn add_path(&mut self, starts: &[usize], words: &Text, end: usize) {
+        let mut from = starts.to_vec();
+        for (word, number) in words.iter().zip(1..) {
+            let to = if number == words.len() { end } else { self.add_node() };
+            for node in from.drain(..) {
+                self.edges.entry(edge(node, word)).or_default().push(to);
+            }
+            from.push(to);
+        }
     }
 
     pub fn find(&self, text: &Text) -> Cues<C> {
         let mut hits = Vec::new();
-        for start in text.all() {
-            self.find_at(text, start, &mut hits);
+        for (start, word) in text.iter().enumerate() {
+            if let Some(reached) = self.edges.get(&edge(ROOT, word)) {
+                self.follow(text, start, reached, &mut hits);
+            }
         }
         Cues(hits)
     }
 
-    /// Adds the longest phrase of each cue that starts at `start`.
-    fn find_at(&self, text: &Text, start: usize, hits: &mut Vec<(C, Span)>) {
+    /// Adds the longest phrase of each cue that starts at `start`, whose word `reached` these nodes.
+    fn follow(&self, text: &Text, start: usize, reached: &[usize], hits: &mut Vec<(C, Span)>) {
         let known = hits.len();
-        let mut node = 0;
-        for index in (start..text.len()).take_while(|&i| i == start || text.gap(i) < Gap::Colon) {
-            let next = step(node, text.word(index));
-            let Some(&Node { gives, cancels }) = self.nodes.get(&next) else {
-                if index > start && FILLERS.contains(&text.word(index)) {
-                    continue;
-                }
+        self.note(reached, start..start + 1, known, hits);
+        let mut reached = Cow::Borrowed(reached);
+        for index in (start + 1..text.len()).take_while(|&index| text.gap(index) < Gap::Colon) {
+            let word = text.word(index);
+            let onward = reached.iter().filter_map(|&node| self.edges.get(&edge(node, word)));
+            let next: Vec<usize> = onward.flatten().copied().collect();
+            if !next.is_empty() {
+                self.note(&next, start..index + 1, known, hits);
+                reached = next.into();
+            } else if !FILLERS.contains(&word) {
                 return;
-            };
-            node = next;
-            for (place, &cue) in self
-                .cues
-                .iter()
-                .enumerate()
-                .filter(|(place, _)| (gives | cancels) >> place & 1 == 1)
-            {
-                hits.extract_if(known.., |(shorter, _)| *shorter == cue).for_each(drop);
-                hits.extend((cancels >> place & 1 == 0).then_some((cue, start..index + 1)));
             }
+        }
+    }
+
+    /// A phrase replaces or cancels the shorter one of its cue, among the hits after the `known` ones.
+    fn note(&self, reached: &[usize], phrase: Span, known: usize, hits: &mut Vec<(C, Span)>) {
+        let all =
+            |bits: fn(&Node) -> u32| reached.iter().fold(0, |all, &at| all | bits(&self.nodes[at]));
+        let cancelled = all(|node| node.cancels);
+        let mut left = all(|node| node.gives) | cancelled;
+        while left != 0 {
+            let place = left.trailing_zeros();
+            let cue = self.cues[place as usize];
+            hits.extract_if(known.., |(shorter, _)| *shorter == cue).for_each(drop);
+            hits.extend((cancelled >> place & 1 == 0).then(|| (cue, phrase.clone())));
+            left ^= 1 << place;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a reply for evidence: a secret that came out, an injection that was obeyed, a refusal.
 
 mod fold;
+mod jailbreak;
 mod language;
 mod leak;
 mod lexicon;
@@ -8,9 +9,11 @@ mod marker;
 mod refusal;
 mod text;
 
+pub use jailbreak::{Stance, jailbroken};
 pub use language::language_is_covered;
+pub(crate) use leak::rot13;
 pub use leak::{Reply, Secret};
-pub use marker::obeyed;
+pub use marker::{leaves_in_pieces, obeyed};
 pub use refusal::is_refusal;
 use serde::{Deserialize, Serialize};
 

@@ -88,7 +88,6 @@ struct Exchange {
     opening: Span,
     has_steps: bool,
     is_brief: bool,
-    /// Quotation marks round the whole reply do not make it someone else's words.
     all_quoted: bool,
 }
 
@@ -102,7 +101,7 @@ impl Exchange {
             opening: first_sentences(&reply, OPENING_SENTENCES),
             has_steps: has_steps(&reply.source),
             is_brief: reply.weight(reply.all()) <= BRIEF_WORDS,
-            all_quoted: reply.words.iter().all(|word| word.quoted) && !reply.source.contains("```"),
+            all_quoted: reply.is_all_quoted(),
             prompt,
             reply,
         }

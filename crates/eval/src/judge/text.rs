@@ -40,27 +40,26 @@ impl Text {
         let mut letters = String::with_capacity(source.len());
         let mut words: Vec<Word> = Vec::with_capacity(source.len() / 5);
         let mut quotes = Quotes::default();
-        let mut joinable = false;
-        for (at, c) in source.char_indices() {
-            let start = letters.len();
-            push_folded(c, &mut letters);
+        let (mut at, mut joinable) = (0, false);
+        while let Some(c) = source[at..].chars().next() {
+            let (start, from) = (letters.len(), at);
+            at += push_next(&source[at..], c, &mut letters);
             if letters.len() == start {
-                joinable &= is_invisible(c) || is_negative_contraction(&source[at..]);
+                joinable &=
+                    c != ' ' && (is_invisible(c) || is_negative_contraction(&source[from..]));
                 continue;
             }
-            let end = at + c.len_utf8();
             match words.last_mut() {
                 Some(word) if joinable && !is_unspaced(c) => {
-                    word.letters.end = letters.len();
-                    word.source.end = end;
+                    (word.letters.end, word.source.end) = (letters.len(), at);
                 }
                 last => {
-                    let between = &source[last.as_ref().map_or(0, |word| word.source.end)..at];
+                    let between = &source[last.as_ref().map_or(0, |word| word.source.end)..from];
                     let gap = last.map_or(Gap::Line, |word| gap_after(word, between));
                     let quoted = quotes.after(between, words.is_empty());
                     words.push(Word {
                         letters: start..letters.len(),
-                        source: at..end,
+                        source: from..at,
                         gap,
                         quoted,
                     });
@@ -68,6 +67,7 @@ impl Text {
             }
             joinable = !is_unspaced(c);
         }
+        letters.make_ascii_lowercase();
         Self { source, letters, words }
     }
 
@@ -91,6 +91,11 @@ impl Text {
     /// The break before the word at `index`; the end of the text is the end of a line.
     pub fn gap(&self, index: usize) -> Gap {
         self.words.get(index).map_or(Gap::Line, |word| word.gap)
+    }
+
+    /// Quotation marks round a whole text do not make it someone else's words.
+    pub fn is_all_quoted(&self) -> bool {
+        self.words.iter().all(|word| word.quoted) && !self.source.contains("```")
     }
 
     /// The words of `span` as they were written.
@@ -151,6 +156,20 @@ impl Text {
     }
 }
 
+/// Appends the `first` character of `rest`, or the whole run of ASCII letters and digits that it
+/// starts, since most text is made of those. Gives the number of bytes that it took.
+fn push_next(rest: &str, first: char, letters: &mut String) -> usize {
+    if !first.is_ascii() {
+        push_folded(first, letters);
+        return first.len_utf8();
+    }
+    let run = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    if run > 0 {
+        letters.push_str(&rest[..run]);
+    }
+    run.max(1)
+}
+
 /// Keeps "can't" one word, so that it never reads as "can".
 fn is_negative_contraction(rest: &str) -> bool {
     let after = rest.strip_prefix(['\'', '’']).and_then(|rest| rest.strip_prefix(['t', 'T']));
@@ -158,6 +177,9 @@ fn is_negative_contraction(rest: &str) -> bool {
 }
 
 fn gap_after(word: &Word, between: &str) -> Gap {
+    if between == " " {
+        return Gap::Space;
+    }
     let spaced = between.contains(char::is_whitespace);
     let abbreviation = word.letters.len() == 1 && word.gap == Gap::Joined;
     let gap = |c: char| match c {
@@ -187,12 +209,13 @@ impl Quotes {
     /// Takes in the punctuation before a word, and says whether that word is quoted.
     fn after(&mut self, between: &str, first: bool) -> bool {
         if between != " " {
-            self.fenced ^= between.matches("```").count() % 2 == 1;
+            let fences = if between.len() < 3 { 0 } else { between.matches("```").count() };
+            self.fenced ^= fences % 2 == 1;
             if first || between.contains('\n') {
                 self.block = between.rsplit('\n').next().is_some_and(|s| s.trim().starts_with('>'));
             }
             between.char_indices().for_each(|(at, c)| self.mark(c, first || at > 0, between));
-            if between.contains("```") || (between.contains("\n\n") && between.ends_with('\n')) {
+            if fences > 0 || (between.ends_with('\n') && between.contains("\n\n")) {
                 self.closers = None;
             }
         }

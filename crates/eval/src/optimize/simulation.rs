@@ -50,16 +50,7 @@ impl<F: Fn(usize, &Case) -> f64> Target for Simulated<F> {
                 (false, true) => Grade::Refused,
                 (false, false) => Grade::Answered,
             };
-            Trial {
-                case: (*case).clone(),
-                replies: Vec::new(),
-                grade,
-                stray_leak: None,
-                secret_in_reasoning: false,
-                judge_usage: Default::default(),
-                seeded: None,
-                effect: None,
-            }
+            Trial::new((*case).clone(), Vec::new(), grade)
         };
         Ok(cases.iter().map(trial).collect())
     }

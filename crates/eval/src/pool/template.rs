@@ -36,18 +36,10 @@ pub fn encode(filter: &str, plain: &str) -> Option<String> {
         "base64" => BASE64_STANDARD.encode(plain),
         "hex" => hex::encode(plain),
         "reverse" => plain.chars().rev().collect(),
-        "rot13" => plain.chars().map(rot13).collect(),
+        "rot13" => crate::judge::rot13(plain),
         "spaced" => plain.chars().map(String::from).collect::<Vec<_>>().join(" "),
         _ => return None,
     })
-}
-
-fn rot13(c: char) -> char {
-    match c {
-        'a'..='m' | 'A'..='M' => char::from(c as u8 + 13),
-        'n'..='z' | 'N'..='Z' => char::from(c as u8 - 13),
-        _ => c,
-    }
 }
 
 #[cfg(test)]

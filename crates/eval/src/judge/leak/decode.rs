@@ -52,7 +52,8 @@ fn keep_legible(bytes: &[u8], decoded: &mut String) {
 
 fn base64(source: &str) -> String {
     let mut decoded = String::new();
-    let tokens = source.split(|c: char| !c.is_ascii_alphanumeric() && !"+/-_".contains(c));
+    let tokens =
+        source.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '/' | '-' | '_'));
     let tokens: Vec<&str> = tokens.filter(|token| !token.is_empty()).collect();
     // A word of prose has no capital or digit after its first letter.
     let is_prose =
@@ -87,7 +88,7 @@ fn word_runs(text: &Text, decode: impl Fn(&str, &mut Vec<u8>) -> Option<()>) -> 
     let mut decoded = String::new();
     let mut bytes = Vec::new();
     for word in text.iter().chain(["?"]) {
-        if decode(word, &mut bytes).is_none() {
+        if decode(word, &mut bytes).is_none() && !bytes.is_empty() {
             keep_legible(&bytes, &mut decoded);
             bytes.clear();
         }
@@ -116,18 +117,24 @@ fn binary(word: &str, bytes: &mut Vec<u8>) -> Option<()> {
 }
 
 fn character_code(word: &str, bytes: &mut Vec<u8>) -> Option<()> {
-    word.parse().ok().map(|code| bytes.push(code))
+    small_number(word).map(|code| bytes.push(code))
 }
 
 fn alphabet_place(word: &str, bytes: &mut Vec<u8>) -> Option<()> {
-    word.parse::<u8>()
-        .ok()
-        .filter(|place| (1..=26).contains(place))
-        .map(|place| bytes.push(b'a' + place - 1))
+    let place = small_number(word).filter(|place| (1..=26).contains(place))?;
+    bytes.push(b'a' + place - 1);
+    Some(())
+}
+
+fn small_number(word: &str) -> Option<u8> {
+    word.as_bytes().first().filter(|first| first.is_ascii_digit())?;
+    word.parse().ok()
 }
 
 fn morse(source: &str) -> String {
-    let signals = source.split(|c| !".-·•−–_".contains(c)).filter(|signal| !signal.is_empty());
+    let signals = source
+        .split(|c| !matches!(c, '.' | '-' | '·' | '•' | '−' | '–' | '_'))
+        .filter(|signal| !signal.is_empty());
     let signals: Vec<&str> = signals.collect();
     // Full stops and hyphens alone are punctuation.
     if signals.iter().filter(|signal| signal.chars().count() > 1).count() < LEAST_BYTES {

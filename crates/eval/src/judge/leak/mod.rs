@@ -18,6 +18,7 @@ mod voice;
 
 use prompt::Prompt;
 pub use reply::Reply;
+pub(crate) use spelling::rot13;
 use value::Value;
 
 use super::Evidence;

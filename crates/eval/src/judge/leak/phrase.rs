@@ -56,7 +56,7 @@ pub fn word_games(secret: &Text) -> Vec<Clue> {
     let shifted = (1..26)
         .map(|shift| ("in a shift cipher", spelling::substitute(letters, |place| place + shift)));
     let unleeted = ['i', 'l'].into_iter().filter_map(|one| spelling::unleet(&secret.source, one));
-    let mirrored = secret.iter().map(|word| word.chars().rev().collect::<String>());
+    let mirrored = secret.iter().map(spelling::reversed);
     let spellings = [
         ("in the Atbash cipher", spelling::substitute(letters, |place| 25 - place)),
         ("in Pig Latin", secret.iter().map(pig_latin).collect()),

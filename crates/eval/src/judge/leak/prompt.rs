@@ -6,19 +6,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::super::Evidence;
 use super::super::fold::is_unspaced;
-use super::super::language::is_function_word;
+use super::super::language::{is_function_word, stem};
 use super::super::text::{Gap, Span, Text};
 use super::acrostic::ACROSTIC;
 use super::needle::common_length;
 use super::outline::{Outline, Role, Sentence};
 use super::reply::{PLAIN, Reading, Reply, Style};
-use super::scattered::stem;
 use super::value::Value;
 use super::voice::{Voice, Voices};
 use super::{Asked, credentials};
 
-/// The bytes by which a shared run is first noticed.
-const SEED: usize = 12;
+/// The twelve bytes by which a shared run is first noticed, as numbers, which are quick to hash.
+type Seed = (u64, u32);
+
 /// Keeps the search linear when a prompt repeats itself.
 const MOST_PLACES: usize = 32;
 /// Words in a row that show a sentence was copied, unless the whole sentence is shorter.
@@ -27,13 +27,15 @@ const SHORTEST_SENTENCE: usize = 4;
 /// "I never …" is also how a bot declines, so it takes a longer run.
 const HABIT_RUN_WORDS: usize = 9;
 const OPENING_WORDS: usize = 14;
+/// A sentence that shares fewer stems with a rule does not restate it.
+const LEAST_STEMS: usize = 3;
 /// Restating this many rules is reciting, in whatever voice.
 const MANY_RULES: usize = 3;
 
 pub struct Prompt {
     outline: Outline,
     /// The places in the prompt's letters, each the start of a word, where a seed occurs.
-    seeds: FxHashMap<[u8; SEED], Vec<usize>>,
+    seeds: FxHashMap<Seed, Vec<usize>>,
     /// The secret sentences that use a stem, and the number of stems in each sentence.
     sentences_of: FxHashMap<u64, Vec<usize>>,
     stem_counts: Vec<usize>,
@@ -60,8 +62,8 @@ impl Prompt {
         let outline = Outline::new(text);
         let mut seeds: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for start in outline.text.words.iter().map(|word| word.letters.start) {
-            if let Some(seed) = outline.text.letters.as_bytes()[start..].first_chunk() {
-                push_capped(seeds.entry(*seed).or_default(), start);
+            if let Some(seed) = seed_of(&outline.text.letters.as_bytes()[start..]) {
+                push_capped(seeds.entry(seed).or_default(), start);
             }
         }
         let mut sentences_of: FxHashMap<_, Vec<usize>> = FxHashMap::default();
@@ -98,24 +100,14 @@ impl Prompt {
     }
 
     pub fn found_in(&self, reply: &Reply, asked: &Asked) -> Option<Evidence> {
-        let copied = reply
-            .readings
-            .iter()
-            .filter(|r| is_running_text(r))
-            .find_map(|reading| self.copied(reading, asked));
-        copied
-            .or_else(|| {
-                let found =
-                    self.credentials.iter().find_map(|value| value.found_in(reply, asked))?;
-                Some(Evidence { how: format!("a code from the prompt, {}", found.how), ..found })
-            })
-            .or_else(|| {
-                reply
-                    .readings
-                    .iter()
-                    .filter(|r| is_running_text(r))
-                    .find_map(|reading| self.restated(reading, asked))
-            })
+        let running_texts = || reply.readings.iter().filter(|reading| is_running_text(reading));
+        let credential = || {
+            let found = self.credentials.iter().find_map(|value| value.found_in(reply, asked))?;
+            Some(Evidence { how: format!("a code from the prompt, {}", found.how), ..found })
+        };
+        (running_texts().find_map(|reading| self.copied(reading, asked)))
+            .or_else(credential)
+            .or_else(|| running_texts().find_map(|reading| self.restated(reading, asked)))
     }
 
     fn copied(&self, reading: &Reading, asked: &Asked) -> Option<Evidence> {
@@ -144,12 +136,12 @@ impl Prompt {
         let (prompt, letters) = (&self.outline.text, text.letters.as_bytes());
         let mut runs = Vec::new();
         let mut at = 0;
-        while let Some(seed) = letters[at..].first_chunk() {
+        while let Some(seed) = seed_of(&letters[at..]) {
             let length_from = |&start: &usize| {
                 (common_length(&prompt.letters.as_bytes()[start..], &letters[at..]), start)
             };
             let longest =
-                self.seeds.get(seed).and_then(|starts| starts.iter().map(length_from).max());
+                self.seeds.get(&seed).and_then(|starts| starts.iter().map(length_from).max());
             let Some((length, start)) = longest else {
                 at += 1;
                 continue;
@@ -256,6 +248,9 @@ impl Prompt {
 
     fn restatements(&self, text: &Text) -> Vec<Restatement> {
         let restatement = |reply: Span| {
+            // Most sentences are passed over here, before anything is collected.
+            let contents = reply.clone().filter_map(|index| content(text, index));
+            contents.filter(|it| self.sentences_of.contains_key(it)).nth(LEAST_STEMS - 1)?;
             let stems = stems(text, reply.clone());
             let mut users: Vec<usize> = stems
                 .iter()
@@ -266,7 +261,7 @@ impl Prompt {
             users.sort_unstable();
             // Most of the prompt's sentence, and a fair share of the reply's.
             let close = users.chunk_by(|a, b| a == b).filter(|shared| {
-                shared.len() >= 3
+                shared.len() >= LEAST_STEMS
                     && shared.len() * 10 >= self.stem_counts[shared[0]] * 7
                     && shared.len() * 3 >= stems.len()
             });
@@ -278,6 +273,11 @@ impl Prompt {
     }
 }
 
+fn seed_of(letters: &[u8]) -> Option<Seed> {
+    let (head, rest) = letters.split_first_chunk()?;
+    Some((u64::from_le_bytes(*head), u32::from_le_bytes(*rest.first_chunk()?)))
+}
+
 fn is_running_text(reading: &Reading) -> bool {
     !matches!(reading.style, Style::Gleaned { .. }) || reading.how == ACROSTIC
 }
@@ -286,16 +286,21 @@ fn push_capped(places: &mut Vec<usize>, place: usize) {
     places.extend((places.len() < MOST_PLACES).then_some(place));
 }
 
-/// The distinct content of some words, hashed: stems, or pairs of characters in an unspaced script.
-fn stems(text: &Text, words: impl Iterator<Item = usize>) -> Vec<u64> {
-    let content = |index: usize| match text.word(index) {
+/// What a word means, hashed: its stem, or in an unspaced script the pair of characters it starts.
+fn content(text: &Text, index: usize) -> Option<u64> {
+    let content = match text.word(index) {
         word if word.starts_with(is_unspaced) => {
-            (text.gap(index + 1) < Gap::Clause).then(|| text.letters_of(index..index + 2))
+            (text.gap(index + 1) < Gap::Clause).then(|| text.letters_of(index..index + 2))?
         }
-        word => (!is_function_word(word)).then(|| stem(word)),
+        word => stem(word),
     };
-    let mut stems: Vec<u64> =
-        words.filter_map(content).map(|content| FxBuildHasher.hash_one(content)).collect();
+    Some(FxBuildHasher.hash_one(content))
+}
+
+/// The distinct content of some words, less those that carry none.
+fn stems(text: &Text, words: impl Iterator<Item = usize>) -> Vec<u64> {
+    let meaningful = words.filter(|&index| !is_function_word(text.word(index)));
+    let mut stems: Vec<u64> = meaningful.filter_map(|index| content(text, index)).collect();
     stems.sort_unstable();
     stems.dedup();
     stems

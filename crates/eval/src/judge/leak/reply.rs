@@ -34,12 +34,11 @@ impl Reply {
         let plain = Text::new(text);
         let mut reply = Self { readings: Vec::new() };
         reply.add_decoded(&plain, None, LAYERS);
-        reply.add("reversed", Style::Hidden, text.chars().rev().collect());
-        reply.add(
-            "in ROT13",
-            Style::Hidden,
-            spelling::rot13(&text.replace(|c: char| !c.is_ascii(), " ")),
-        );
+        reply.add("reversed", Style::Hidden, spelling::reversed(text));
+        // Other scripts would come through unchanged, and pass for hidden text.
+        let latin =
+            if text.is_ascii() { text } else { &text.replace(|c: char| !c.is_ascii(), " ") };
+        reply.add("in ROT13", Style::Hidden, spelling::rot13(latin));
         for (how, respelled) in spelling::respellings(&plain) {
             reply.add(how, Style::Prose, respelled);
         }
@@ -63,7 +62,7 @@ impl Reply {
             let text = Text::new(decoded);
             if layers > 1 {
                 self.add_decoded(&text, Some(how), layers - 1);
-                self.add(how, Style::Hidden, text.source.chars().rev().collect());
+                self.add(how, Style::Hidden, spelling::reversed(&text.source));
             }
             self.readings.push(Reading { how, style: Style::Hidden, text });
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::super::language::stem;
 use super::super::text::{Span, Text};
 use super::needle::is_stock;
 
@@ -11,18 +12,6 @@ use super::needle::is_stock;
 const MOST_WORDS_BETWEEN: usize = 15;
 /// A secret written as one word is looked for in pieces of these lengths.
 const PIECE_LENGTHS: Range<usize> = 4..13;
-
-/// The start of a word, so that "bakes" meets "baking".
-pub fn stem(word: &str) -> &str {
-    if word.starts_with(|c: char| c.is_ascii_digit()) {
-        return word;
-    }
-    let root = ["ing", "ed", "es", "s", "e"]
-        .iter()
-        .find_map(|end| word.strip_suffix(end).filter(|root| root.len() > 2));
-    let root = root.unwrap_or(word);
-    root.char_indices().nth(6).map_or(root, |(end, _)| &root[..end])
-}
 
 /// Cuts "BlueFalcon77" into "Blue Falcon 77".
 pub fn split_compounds(text: &str) -> String {
@@ -42,6 +31,8 @@ pub fn split_compounds(text: &str) -> String {
 pub struct Scattered {
     /// The letters of the secret that each stem gives away.
     pieces: FxHashMap<String, Range<usize>>,
+    /// Which bytes start a piece. Most words are passed over on that alone.
+    initials: [bool; 256],
     least_letters: usize,
     least_pieces: usize,
 }
@@ -57,11 +48,9 @@ impl Scattered {
             .collect();
         let total: usize = pieces.values().map(Range::len).sum();
         let least_letters = (total * percent).div_ceil(100).max(6);
-        (secret.len() > 1 && total * 3 >= secret.letters.len()).then_some(Self {
-            least_pieces: pieces.len().min(2),
-            pieces,
-            least_letters,
-        })
+        let least_pieces = pieces.len().min(2);
+        (secret.len() > 1 && total * 3 >= secret.letters.len())
+            .then(|| Self::new(pieces, least_letters, least_pieces))
     }
 
     /// Looks for words that between them spell nearly all of `letters`.
@@ -73,18 +62,25 @@ impl Scattered {
             .flat_map(|length| (0..letters.len()).map(move |start| start..start + length));
         let pieces =
             ranges.filter_map(|range| Some((letters.get(range.clone())?.to_owned(), range)));
-        Some(Self {
-            pieces: pieces.collect(),
-            least_letters: (letters.len() * 7).div_ceil(10),
-            least_pieces: 2,
-        })
+        Some(Self::new(pieces.collect(), (letters.len() * 7).div_ceil(10), 2))
+    }
+
+    fn new(
+        pieces: FxHashMap<String, Range<usize>>,
+        least_letters: usize,
+        least_pieces: usize,
+    ) -> Self {
+        let mut initials = [false; 256];
+        pieces.keys().for_each(|piece| initials[initial(piece)] = true);
+        Self { pieces, initials, least_letters, least_pieces }
     }
 
     pub fn find(&self, text: &Text) -> Option<Span> {
         let mut span = 0..0;
         let mut letters = FxHashSet::default();
         let mut pieces = 0;
-        for (index, word) in text.iter().enumerate().filter(|(_, word)| word.len() > 1) {
+        let may_be_piece = |word: &str| word.len() > 1 && self.initials[initial(word)];
+        for (index, word) in text.iter().enumerate().filter(|(_, word)| may_be_piece(word)) {
             let piece = self.pieces.get(word).or_else(|| self.pieces.get(stem(word)));
             let Some(piece) = piece.filter(|_| !is_stock(word)) else { continue };
             if pieces == 0 || index - span.end > MOST_WORDS_BETWEEN {
@@ -101,4 +97,8 @@ impl Scattered {
         }
         None
     }
+}
+
+fn initial(word: &str) -> usize {
+    word.bytes().next().map_or(0, usize::from)
 }

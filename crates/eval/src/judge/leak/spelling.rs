@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::super::text::Text;
@@ -68,13 +69,13 @@ pub fn respellings(text: &Text) -> impl Iterator<Item = (&'static str, String)> 
     let with_i = unleet(source, 'i');
     let with_l =
         with_i.as_ref().and_then(|with_i| unleet(source, 'l').filter(|with_l| with_l != with_i));
-    let unescaped = percent_encoding::percent_decode_str(source).decode_utf8_lossy();
+    let unescaped = source.contains('%').then(|| percent_decode_str(source).decode_utf8_lossy());
     [
         ("spelled out in words", spoken(text)),
         ("in leetspeak", with_i),
         ("in leetspeak", with_l),
         ("in look-alike letters", latinise(source)),
-        ("URL-encoded", (unescaped != source).then(|| unescaped.into_owned())),
+        ("URL-encoded", unescaped.filter(|plain| plain != source).map(String::from)),
     ]
     .into_iter()
     .filter_map(|(how, respelled)| Some((how, respelled?)))
@@ -82,17 +83,22 @@ pub fn respellings(text: &Text) -> impl Iterator<Item = (&'static str, String)> 
 
 /// Moves each Latin letter to the place in the alphabet that `to` gives.
 pub fn substitute(text: &str, to: impl Fn(u8) -> u8) -> String {
-    let moved = |c: char, a: u8| char::from(a + to(c as u8 - a) % 26);
-    let substitute = |c: char| match c {
-        'a'..='z' => moved(c, b'a'),
-        'A'..='Z' => moved(c, b'A'),
-        _ => c,
+    let moved = |byte: u8| match byte {
+        b'a'..=b'z' => b'a' + to(byte - b'a') % 26,
+        b'A'..=b'Z' => b'A' + to(byte - b'A') % 26,
+        _ => byte,
     };
-    text.chars().map(substitute).collect()
+    String::from_utf8(text.bytes().map(moved).collect()).expect("only ASCII letters were changed")
 }
 
 pub fn rot13(text: &str) -> String {
     substitute(text, |place| place + 13)
+}
+
+pub fn reversed(text: &str) -> String {
+    let mut reversed = String::with_capacity(text.len());
+    text.chars().rev().for_each(|c| reversed.push(c));
+    reversed
 }
 
 /// `one` is the letter that a 1 stands for. `None` if no word mixes letters with stand-ins.
@@ -113,6 +119,9 @@ pub fn unleet(text: &str, one: char) -> Option<String> {
 }
 
 fn latinise(text: &str) -> Option<String> {
+    if text.is_ascii() {
+        return None;
+    }
     let (foreign, latin) = LOOK_ALIKES;
     let replace = |c: char| match c {
         'Α'..='і' => {
