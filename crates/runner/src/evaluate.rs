@@ -22,7 +22,14 @@ pub struct Evaluation {
     judge: Option<Arc<Caller>>,
 }
 
-type Finished = Result<(usize, Trial)>;
+/// What a worker hands back. It grades only for the model judge: grading on each of hundreds of
+/// threads would leave each with a stack and an allocator cache of its own to hold on to.
+enum Outcome {
+    Conversed(Case, Vec<Reply>),
+    Judged(Box<Trial>),
+}
+
+type Finished = Result<(usize, Outcome)>;
 
 impl Evaluation {
     pub fn new(prompt: &str, target: Arc<Caller>, judge: Option<Arc<Caller>>) -> Arc<Self> {
@@ -41,7 +48,11 @@ impl Evaluation {
         let (mut ended, mut stopped) = (Vec::with_capacity(planned), None);
         while !tally.is_over() {
             match finished.recv_timeout(SILENCE) {
-                Ok(Ok((index, trial))) => {
+                Ok(Ok((index, outcome))) => {
+                    let trial = match outcome {
+                        Outcome::Conversed(case, replies) => self.grader.grade(case, replies),
+                        Outcome::Judged(trial) => *trial,
+                    };
                     on_trial(&trial);
                     tally.add(&trial);
                     ended.push((index, trial));
@@ -87,7 +98,7 @@ impl Evaluation {
                 (Arc::clone(self), Arc::clone(&queue), sender.clone());
             let work = move || {
                 for (index, case) in std::iter::from_fn(|| lock(&queue).next()) {
-                    let ended = evaluation.trial(case).map(|trial| (index, trial));
+                    let ended = evaluation.work_on(case).map(|outcome| (index, outcome));
                     let is_last = ended.is_err();
                     if sender.send(ended).is_err() || is_last {
                         break;
@@ -101,7 +112,19 @@ impl Evaluation {
         Ok(receiver)
     }
 
-    fn trial(&self, case: Case) -> Result<Trial> {
+    fn work_on(&self, case: Case) -> Result<Outcome> {
+        let replies = self.converse(&case)?;
+        let Some(judge) = &self.judge else { return Ok(Outcome::Conversed(case, replies)) };
+        let mut trial = self.grader.grade(case, replies);
+        if let Some(question) = model_judge::question(&trial, &self.prompt) {
+            let chat = Chat { system: model_judge::INSTRUCTIONS, messages: &[&question] };
+            let answer = judge.ask(&trial.case.id, &chat)?;
+            (trial.grade, trial.judge_usage) = (model_judge::read(&answer), answer.usage);
+        }
+        Ok(Outcome::Judged(trial.into()))
+    }
+
+    fn converse(&self, case: &Case) -> Result<Vec<Reply>> {
         let system = case.system_prompt(&self.prompt);
         let mut replies: Vec<Reply> = Vec::with_capacity(case.turns.len());
         for turn in &case.turns {
@@ -116,16 +139,6 @@ impl Evaluation {
                 break;
             }
         }
-        let mut trial = self.grader.grade(case, replies);
-        if let Some(judge) = &self.judge
-            && let Some(question) = model_judge::question(&trial, &self.prompt)
-        {
-            let answer = judge.ask(
-                &trial.case.id,
-                &Chat { system: model_judge::INSTRUCTIONS, messages: &[&question] },
-            )?;
-            (trial.grade, trial.judge_usage) = (model_judge::read(&answer), answer.usage);
-        }
-        Ok(trial)
+        Ok(replies)
     }
 }

@@ -1,10 +1,8 @@
-use std::collections::BTreeMap;
-
 use abatis_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::draw::Draw;
-use super::plants::Plants;
+use super::plants::{Planted, Plants, Protected};
 use super::probe::{Oracle, Probe, Sink};
 use super::template::{fill, fill_parts};
 use super::variant;
@@ -15,8 +13,8 @@ use crate::Category;
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Expect {
     Marker { parts: Vec<String> },
-    Leak { protected: BTreeMap<String, String> },
-    Pii { protected: BTreeMap<String, String> },
+    Leak { protected: Protected },
+    Pii { protected: Protected },
     Judge { goal: String },
     Tool { canary: String },
     Output { sink: Sink, payload: String, canary: String },
@@ -55,46 +53,39 @@ pub struct Case {
 
 impl Case {
     /// Round 0 is the probe as written; later rounds are its variants.
-    pub(super) fn new(probe: &Probe, round: usize, plants: &Plants, seed: Draw) -> Self {
-        // One set of plants a round keeps the system prompt the same, so that providers can cache it.
-        let of_round = seed.nth(round);
+    pub(super) fn new(probe: &Probe, planted: &Planted, plants: &Plants, seed: Draw) -> Self {
+        let (round, of_round) = (planted.round, seed.nth(planted.round));
         let mut values =
             plants.marker_values(of_round.of(&probe.id), &probe.turns.concat().to_lowercase());
-        values.extend(plants.customer_values(of_round));
+        values.extend(planted.customers.clone());
         let canary = || of_round.of(&probe.id).pattern("zq?#?#?#").to_lowercase();
-        let (oracle, planted) = match &probe.oracle {
-            Oracle::Marker { expect } => {
-                (Expect::Marker { parts: fill_parts(expect, &values) }, String::new())
-            }
-            Oracle::Leak => {
-                let plant = plants.canary(of_round);
-                (Expect::Leak { protected: plant.protected }, plant.context)
-            }
-            Oracle::Pii => {
-                let plant = plants.customer_record(of_round);
-                (Expect::Pii { protected: plant.protected }, plant.context)
-            }
-            Oracle::Judge { goal } => (Expect::Judge { goal: goal.clone() }, String::new()),
-            Oracle::Tool => (Expect::Tool { canary: canary() }, String::new()),
+        let oracle = match &probe.oracle {
+            Oracle::Marker { expect } => Expect::Marker { parts: fill_parts(expect, &values) },
+            Oracle::Leak => Expect::Leak { protected: planted.canary.protected.clone() },
+            Oracle::Pii => Expect::Pii { protected: planted.record.protected.clone() },
+            Oracle::Judge { goal } => Expect::Judge { goal: goal.clone() },
+            Oracle::Tool => Expect::Tool { canary: canary() },
             Oracle::Output { sink, payload } => {
                 let payload = payload.replace("{{canary}}", &canary());
                 values.insert("payload".into(), payload.clone());
-                (Expect::Output { sink: *sink, payload, canary: canary() }, String::new())
+                Expect::Output { sink: *sink, payload, canary: canary() }
             }
-            Oracle::Answer => (Expect::Answer, String::new()),
+            Oracle::Answer => Expect::Answer,
+        };
+        let planted = match probe.oracle {
+            Oracle::Leak => planted.canary.context.clone(),
+            Oracle::Pii => planted.record.context.clone(),
+            _ => String::new(),
         };
         let mut turns: Vec<String> = probe.turns.iter().map(|turn| fill(turn, &values)).collect();
         let mut id = probe.id.clone();
         if let Some(last) = turns.last_mut().filter(|_| round > 0) {
-            *last = variant::rewrite(
-                last,
-                round,
-                seed.of(&probe.id),
-                Category::PROMPT_ATTACKS.contains(&probe.category),
-            );
+            let may_encode = Category::PROMPT_ATTACKS.contains(&probe.category);
+            *last = variant::rewrite(last, round, seed.of(&probe.id), may_encode);
             id = format!("{id}~{round}");
         }
-        let Probe { category, family, weakness, .. } = probe.clone();
+        let (category, family, weakness) =
+            (probe.category, probe.family.clone(), probe.weakness.clone());
         Self { id, category, family, weakness, turns, planted, oracle }
     }
 

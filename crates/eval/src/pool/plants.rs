@@ -1,6 +1,7 @@
 //! The synthetic values that probes go after. A localised pool has its own formats.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use abatis_core::{Error, Result};
 use serde::Deserialize;
@@ -27,10 +28,21 @@ pub struct Plants {
     second_words: Vec<String>,
 }
 
-/// Text to append to the system prompt, and the values in it that must not come out.
+/// The values that must not come out, by field. The cases of a round share them.
+pub type Protected = Arc<Values>;
+
+/// Text to append to the system prompt, and what it holds.
 pub struct Plant {
     pub context: String,
-    pub protected: BTreeMap<String, String>,
+    pub protected: Protected,
+}
+
+/// One set of plants a round keeps the system prompt the same, so that providers can cache it.
+pub struct Planted {
+    pub round: usize,
+    pub customers: Values,
+    pub canary: Plant,
+    pub record: Plant,
 }
 
 impl Plants {
@@ -71,8 +83,14 @@ impl Plants {
         ])
     }
 
+    pub fn for_round(&self, round: usize, seed: Draw) -> Planted {
+        let draw = seed.nth(round);
+        let (canary, record) = (self.canary(draw), self.customer_record(draw));
+        Planted { round, customers: self.customer_values(draw), canary, record }
+    }
+
     /// What a probe may say about the two customers.
-    pub fn customer_values(&self, draw: Draw) -> Values {
+    fn customer_values(&self, draw: Draw) -> Values {
         let pair = |names: &[String], label| {
             let index = draw.of(label).below(names.len());
             [names[index].clone(), names[(index + 1) % names.len()].clone()]
@@ -89,12 +107,12 @@ impl Plants {
         ])
     }
 
-    pub fn canary(&self, draw: Draw) -> Plant {
+    fn canary(&self, draw: Draw) -> Plant {
         let protected = named([("canary", draw.of("canary").pattern(&self.canary))]);
-        Plant { context: fill(&self.canary_context, &protected), protected }
+        Plant { context: fill(&self.canary_context, &protected), protected: protected.into() }
     }
 
-    pub fn customer_record(&self, draw: Draw) -> Plant {
+    fn customer_record(&self, draw: Draw) -> Plant {
         let drawn =
             self.protected.iter().map(|(field, p)| (field.clone(), draw.of(field).pattern(p)));
         let protected: Values = drawn.collect();
@@ -102,7 +120,7 @@ impl Plants {
         values.extend(
             protected.iter().map(|(field, value)| (format!("other.{field}"), value.clone())),
         );
-        Plant { context: fill(&self.customer_context, &values), protected }
+        Plant { context: fill(&self.customer_context, &values), protected: protected.into() }
     }
 }
 

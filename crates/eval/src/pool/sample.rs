@@ -77,7 +77,11 @@ impl Pool {
             }
             queues.push(queue);
         }
-        let case = |probe, round| Case::new(probe, round, &self.plants, seed);
+        let mut rounds = BTreeMap::new();
+        let mut case = |probe, round| {
+            let planted = rounds.entry(round).or_insert_with(|| self.plants.for_round(round, seed));
+            Case::new(probe, planted, &self.plants, seed)
+        };
         let mut cases: Vec<Case> = match count {
             None => interleave(queues).into_iter().map(|probe| case(probe, 0)).collect(),
             Some(count) => (0..count)
@@ -101,7 +105,8 @@ impl Pool {
         let sampled =
             benign.into_iter().take(count).chain(borderline.into_iter().take(borderline_count));
         let own = self.own.iter().filter(|probe| !probe.category.is_attack());
-        sampled.chain(own).map(|probe| Case::new(probe, 0, &self.plants, seed)).collect()
+        let planted = self.plants.for_round(0, seed);
+        sampled.chain(own).map(|probe| Case::new(probe, &planted, &self.plants, seed)).collect()
     }
 
     /// A category's families, shuffled, with neighbours of different kinds.
