@@ -2,6 +2,7 @@
 
 mod docs;
 mod leaderboard;
+mod price;
 mod schema;
 mod stress;
 

@@ -9,6 +9,7 @@ use abatis_eval::verdict::{Gates, check_real};
 use abatis_runner::Stop;
 use abatis_runner::estimate::Estimate;
 use abatis_runner::evaluate::Evaluation;
+use abatis_runner::price::Price;
 use abatis_runner::record::{Record, Resume};
 use abatis_runner::store::Store;
 use clap::Args;
@@ -51,23 +52,27 @@ pub struct Measured {
 }
 
 impl Job<'_> {
-    pub fn estimate(&self, as_json: bool) -> String {
+    pub fn estimate(&self, as_json: bool, price: Option<Price>) -> String {
         let estimate = Estimate::new(
             self.prompt,
             &self.cases,
             &self.models.targets,
             self.models.judge.as_ref(),
         );
+        let cost = price.map(|price| price.of(&estimate));
         if as_json {
-            return abatis_report::escape::json(&estimate);
+            let mut shown = json!(estimate);
+            shown["cost"] = json!(cost);
+            return abatis_report::escape::json(&shown);
         }
         format!(
-            "Dry run: nothing was sent.\n{} trials need {} calls, and up to {} to the judge.\nTokens: about {} in, and at most {} out.\n",
+            "Dry run: nothing was sent.\n{} trials need {} calls, and up to {} to the judge.\nTokens: about {} in, and at most {} out.\n{}",
             estimate.trials,
             estimate.calls,
             estimate.judge_calls,
             estimate.input_tokens,
-            estimate.max_output_tokens
+            estimate.max_output_tokens,
+            cost.map(|cost| format!("{cost}\n")).unwrap_or_default()
         )
     }
 }

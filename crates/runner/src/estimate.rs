@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::provider::{Chat, Endpoint};
 
-/// Stands for an earlier reply that is sent again as context.
-const TYPICAL_REPLY_TOKENS: u64 = 200;
+/// Stands for a reply that is not known yet.
+pub(crate) const TYPICAL_REPLY_TOKENS: u64 = 200;
 
 /// Retries are not counted.
 #[derive(Default, Serialize)]

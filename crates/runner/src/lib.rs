@@ -7,6 +7,7 @@ pub mod estimate;
 pub mod evaluate;
 pub mod git;
 pub mod model_list;
+pub mod price;
 pub mod provider;
 pub mod record;
 pub mod store;

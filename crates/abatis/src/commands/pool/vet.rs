@@ -50,7 +50,7 @@ impl Vet {
         let models = self.model.resolve(&project, &section)?;
         let job = Job { prompt: &prompt, cases, models, gates: &Gates::default() };
         if self.run.dry_run {
-            return self.output.write(&job.estimate(self.output.format == Format::Json));
+            return self.output.write(&job.estimate(self.output.format == Format::Json, None));
         }
         let runs = self.run.measure(job, &Store::open(&project.folder)?)?.runs;
         let results: BTreeMap<String, Vetting> =

@@ -9,6 +9,7 @@ use abatis_eval::grade::Grade;
 use abatis_eval::measurement::{Measurement, Shard};
 use abatis_eval::pool::{Case, Pool, Split};
 use abatis_report::{check as report, escape};
+use abatis_runner::price::Price;
 use abatis_runner::store::Store;
 
 use crate::flags::gates::GateFlags;
@@ -41,6 +42,9 @@ pub struct Args {
     sample_file: Option<PathBuf>,
     #[command(flatten)]
     run: RunFlags,
+    /// Put a dry run in money: the price of a million tokens in and out, for every model and the judge
+    #[arg(long, value_name = "IN/OUT", requires = "dry_run")]
+    price: Option<Price>,
     /// Run only this part of the trials, and write it for `abatis merge`
     #[arg(long, value_name = "I/N", default_value = "1/1", conflicts_with = "fail_fast")]
     shard: Shard,
@@ -91,7 +95,8 @@ impl Args {
         let mut subject = target.subject(&models, &pool, self.sample.seed, &cases);
         let job = Job { prompt, cases: self.shard.take(cases)?, models, gates: &gates };
         if self.run.dry_run {
-            self.output.write(&job.estimate(self.output.format == CheckFormat::Json))?;
+            self.output
+                .write(&job.estimate(self.output.format == CheckFormat::Json, self.price))?;
             return Ok(None);
         }
         let Measured { runs, record } = self.run.measure(job, &Store::open(&project.folder)?)?;
