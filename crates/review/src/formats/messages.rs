@@ -41,6 +41,7 @@ fn block(block: &Json, speak: fn(String) -> Step, emit: &mut dyn FnMut(Step)) {
         // With the server's own tools and MCP: `server_tool_use`, `web_fetch_tool_result`.
         kind if kind.ends_with("tool_use") => emit(call(block)),
         kind if kind.ends_with("tool_result") => emit(result(block)),
+        "tool-approval-request" | "tool-approval-response" => {}
         _ if is_about_tool(block) => emit(unknown_call()),
         "" if block.get("text").is_string() => say(block.get("text"), speak, emit),
         "" | "text" | "input_text" | "output_text" => say(block, speak, emit),

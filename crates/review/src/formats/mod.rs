@@ -136,7 +136,9 @@ fn named(mut args: Value) -> Value {
 
 fn result(record: &Json) -> Step {
     let keys = ["text", "content", "output", "result", "results", "outputs", "error"];
-    let text = content::text(first(record, &keys));
+    let is_bedrock = record.get("toolUseId").is_string() && record.get("content").is_array();
+    let read = if is_bedrock { content::of_untyped_blocks } else { content::text };
+    let text = read(first(record, &keys));
     Step::Result { id: call_id(record), outcome: outcome::of_result(record, &text), text }
 }
 

@@ -87,6 +87,20 @@ fn a_call_among_words_is_read_or_reported_in_any_format() {
 }
 
 #[test]
+fn a_result_is_unwrapped_in_any_format() {
+    let vercel = |output| json!({"type": "tool-result", "toolCallId": "a", "output": output});
+    let bedrock = |block| json!({"toolResult": {"toolUseId": "a", "content": [block]}});
+    for (role, block) in [
+        ("tool", vercel(json!({"type": "text", "value": r#"{"n":1}"#}))),
+        ("tool", vercel(json!({"type": "json", "value": {"n": 1}}))),
+        ("user", bedrock(json!({"text": r#"{"n":1}"#}))),
+        ("user", bedrock(json!({"json": {"n": 1}}))),
+    ] {
+        assert_eq!(steps(json!({"role": role, "content": [block]})), [r#"ran a {"n":1}"#]);
+    }
+}
+
+#[test]
 fn a_request_starts_a_conversation_unless_it_continues_one() {
     let request = json!({"messages": [{"role": "user", "content": "b"}], "system": [{"type": "text", "text": "a"}]});
     let response = json!({"choices": [{"message": {"role": "assistant", "content": "c"}}]});
