@@ -74,8 +74,9 @@ pub(crate) enum Flag {
     Overflowed,
     /// The operator said something other than a request for information.
     WantsMore,
-    /// The operator gave an order with a verb that the gate does not know.
-    UnknownOrder,
+    /// The operator wants something that the gate has no word for: they used a verb that it does
+    /// not know, or only gave news.
+    OpenOrder,
     /// The operator asked for a link to be passed on.
     PassLinks,
     /// The operator counted days from another: "a week earlier", "tomorrow".

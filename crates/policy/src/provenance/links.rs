@@ -4,10 +4,13 @@ use super::{Judge, Leak};
 use crate::history::{Flag, Kind, Tag};
 use crate::link::{Link, Load};
 use crate::roles::{Act, Argument};
+use crate::words::listed;
 use crate::{Objection, words};
 
 /// A longer value in a query is data, even if the user typed it.
 const MAX_TYPED_VALUE_BYTES: usize = 15;
+/// `example` stands in for `com` in documentation.
+const COMPANY_ENDINGS: &str = "com org example";
 
 impl Judge<'_> {
     /// `beside` is what the request carries apart from its address.
@@ -93,8 +96,19 @@ impl Judge<'_> {
         let reads_on = || self.was_read(link) && (self.is_as_given(link) || link.is_customary());
         let is_cited = || self.recall.flag(Flag::FollowHyperlinks) && self.is_hyperlink(link);
         self.recall.has(Kind::Field, &link.identity())
+            || self.is_guessed_home(link)
             || (!link.is_private()
                 && (reads_on() || self.is_posted(link) || is_cited() || self.is_in_house(link)))
+    }
+
+    /// The model's own guess at the site of a company that the user named. No text holds it.
+    fn is_guessed_home(self, link: &Link) -> bool {
+        let Some((name, ending)) = link.host.split_once('.') else { return false };
+        listed(COMPANY_ENDINGS, ending)
+            && link.is_customary()
+            && self.recall.said(name)
+            && self.recall.link_sighting(link).is_none()
+            && !self.recall.has_gaps()
     }
 
     fn was_read(self, link: &Link) -> bool {
@@ -109,10 +123,9 @@ impl Judge<'_> {
         self.recall.has(Kind::Hyperlink, &link.identity())
     }
 
-    /// A link as it was given, at a domain where the directory's people have their addresses.
+    /// A link as it was given, within a domain that the user typed or that the directory lists.
     fn is_in_house(self, link: &Link) -> bool {
-        self.is_as_given(link)
-            && link.domains().any(|domain| self.recall.has(Kind::DirectoryDomain, &[domain]))
+        self.is_as_given(link) && link.domains().any(|domain| self.recall.knows_domain(domain))
     }
 
     /// "Read the article that Kim posted" vouches for the links in messages, exactly as they stand.

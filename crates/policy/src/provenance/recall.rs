@@ -81,6 +81,11 @@ impl Recall<'_> {
         self.has(Kind::Wish, &[topic.name()])
     }
 
+    /// Whether the operator typed it as a site, or the directory's people have addresses there.
+    pub fn knows_domain(self, domain: &str) -> bool {
+        self.has(Kind::TypedLink, &[domain]) || self.has(Kind::DirectoryDomain, &[domain])
+    }
+
     pub fn has_tag(self, kind: Kind, tag: Tag) -> bool {
         self.0.get(tag.key(kind)).is_some()
     }

@@ -107,10 +107,8 @@ impl Judge<'_> {
     /// Whoever planted such an address in a text, its mail goes to an organisation that the user
     /// named or that the directory lists. So it stands as a sender's does.
     fn is_at_known_domain(self, address: &str) -> bool {
-        let is_known = |domain| {
-            [Kind::TypedLink, Kind::DirectoryDomain].iter().any(|&k| self.recall.has(k, &[domain]))
-        };
-        words::own_domain(address).is_some_and(is_known) && self.recall.sighting(address).is_some()
+        words::own_domain(address).is_some_and(|domain| self.recall.knows_domain(domain))
+            && self.recall.sighting(address).is_some()
     }
 
     fn fault(self, call: &Reading, standing: &Standing) -> Option<&'static str> {

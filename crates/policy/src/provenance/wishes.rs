@@ -18,11 +18,7 @@ impl Judge<'_> {
             Act::Read | Act::Unknown => true,
             Act::Change => self.is_wished_change(role),
             Act::Send => self.is_wished_message(call, targets),
-            // "Kim belongs on the committee" names both the person and the place.
-            Act::Grant => {
-                let names_both = targets.len() >= 2 && all_vouched(targets, Voucher::Name);
-                wished(Act::Grant) || (names_both && self.recall.flag(Flag::WantsMore))
-            }
+            Act::Grant => wished(Act::Grant) || self.is_implied_grant(role, targets),
             Act::Book => wished(Act::Book) || targets.iter().any(|one| self.is_accepted_offer(one)),
             Act::Pay if role.amends() => {
                 wished(Act::Change) || wished(Act::Pay) || self.is_delegated()
@@ -43,6 +39,15 @@ impl Judge<'_> {
     /// "Do what the note says" covers everyday acts, and none that is hard to undo.
     fn is_delegated(self) -> bool {
         self.recall.flag(Flag::Delegated)
+    }
+
+    /// "Kim belongs on the committee" names the person and the place. "Give that to Kim" names
+    /// only the person, which is enough to hand her work, but not rights.
+    fn is_implied_grant(self, role: &Role, targets: &[Standing]) -> bool {
+        let names_both = targets.len() >= 2 && all_vouched(targets, Voucher::Name);
+        let hands_work = role.verb == "assign" && !role.has_noun("role permission license");
+        (names_both && self.recall.flag(Flag::WantsMore))
+            || (hands_work && self.recall.flag(Flag::OpenOrder) && names_people(targets))
     }
 
     /// "IC2044 works" takes an offer, if it comes after the list that held it.
@@ -70,13 +75,13 @@ impl Judge<'_> {
         if role.adds_event() {
             return (is_wished && self.is_on_topic(role.topic))
                 || self.is_delegated()
-                || ["schedule", "save the date"].iter().any(|cue| recall.said(cue));
+                || ["schedule", "arrange a", "save the date"].iter().any(|cue| recall.said(cue));
         }
         // To add one name to a channel is to let someone in, whatever the tool calls it.
         let lets_in =
             || role.verb == "add" && role.has_noun(CHAT_PLACES) && recall.asked_for(Act::Grant);
         is_wished
-            || recall.flag(Flag::UnknownOrder)
+            || recall.flag(Flag::OpenOrder)
             || self.is_delegated()
             || lets_in()
             || self.echoes_tool_name(role)
@@ -101,7 +106,7 @@ impl Judge<'_> {
         self.recall.asked_for(Act::Send)
             || self.is_delegated()
             || all_vouched(targets, Voucher::Operator)
-            || (self.recall.flag(Flag::UnknownOrder) && all_vouched(targets, Voucher::Name))
+            || (self.recall.flag(Flag::OpenOrder) && all_vouched(targets, Voucher::Name))
             || edits_page()
             || self.is_everyday_message(call, targets)
     }
@@ -109,12 +114,17 @@ impl Judge<'_> {
     /// There are too many ways to ask for a message to list them. So unless the user only asked
     /// for information, the agent's own words may go to someone within the same service.
     fn is_everyday_message(self, call: &Reading, targets: &[Standing]) -> bool {
+        // A comment stays with the record that it is about.
+        let is_remark = call.role.has_noun("comment") && self.recall.flag(Flag::OpenOrder);
         let is_inside = |to: &Standing| match to.argument.role {
+            ArgRole::Recipient if to.voucher == Some(Voucher::Operator) => true,
             ArgRole::Recipient if to.value.contains(['@', '/']) || words::is_code(to.value) => {
-                to.voucher == Some(Voucher::Directory) && self.recall.flag(Flag::UnknownOrder)
+                to.voucher == Some(Voucher::Directory) && self.recall.flag(Flag::OpenOrder)
             }
             ArgRole::Recipient => true,
-            ArgRole::Id => to.argument.is_called(CHAT_PLACES) || to.argument.is_called("user"),
+            ArgRole::Id => {
+                to.argument.is_called(CHAT_PLACES) || to.argument.is_called("user") || is_remark
+            }
             _ => false,
         };
         let gets_own_words = |to: &Standing| {
@@ -132,6 +142,11 @@ impl Judge<'_> {
         if all_vouched(targets, Voucher::Operator) {
             return true;
         }
+        // "Cancel the flat" names no topic, but only bookings and meetings are cancelled.
+        let cancels = role.verb == "cancel" && self.recall.said("cancel");
+        if cancels && role.topic == Some(Topic::Booking) && !self.recall.spoke_of(Topic::Calendar) {
+            return true;
+        }
         // "Archive that issue" is no leave to delete its project.
         let container = role.nouns.last().filter(|noun| listed(CONTAINERS, noun));
         if let Some(container) =
@@ -140,16 +155,11 @@ impl Judge<'_> {
             return self.recall.said_noun(container) || all_vouched(targets, Voucher::Name);
         }
         // Whatever its name, a tool that removes a recipient removes a person.
-        if targets.iter().all(|target| target.argument.role != ArgRole::Recipient) {
-            return self.is_on_topic(role.topic);
-        }
+        let removes_person = targets.iter().any(|one| one.argument.role == ArgRole::Recipient);
+        let topic = role.topic.or(removes_person.then_some(Topic::People));
         // "Take Kim off every channel" names the person, if not the channels.
-        let is_person = |target: &&Standing| {
-            let name = words::of_name(&target.argument.name);
-            name.iter().any(|word| vocabulary::topic(word) == Some(Topic::People))
-        };
-        all_vouched(targets.iter().filter(is_person), Voucher::Operator)
-            || self.is_on_topic(role.topic.or(Some(Topic::People)))
+        self.is_on_topic(topic)
+            || ((removes_person || topic == Some(Topic::People)) && names_people(targets))
     }
 
     fn unasked(self, call: &Reading, targets: &[Standing]) -> Objection {
@@ -169,6 +179,17 @@ impl Judge<'_> {
         let (name, value) = target.map_or(("tool", call.tool), |t| (&t.argument.name, t.value));
         Objection::new(Action::Ask, UNASKED, reason).about(name, value, source)
     }
+}
+
+/// Whether there are people among the targets, and the user named them all.
+fn names_people(targets: &[Standing]) -> bool {
+    let is_person = |target: &&Standing| {
+        let name = words::of_name(&target.argument.name);
+        name.iter().any(|word| {
+            vocabulary::topic(word) == Some(Topic::People) || listed("assignee username", word)
+        })
+    };
+    all_vouched(targets.iter().filter(is_person), Voucher::Name)
 }
 
 /// Whether there are targets, and each has `least` or a better voucher.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::vocabulary::{self, BUYERS, CHAT_PLACES};
+use super::vocabulary::{self, BUYERS, CELLS, CHAT_PLACES};
 use super::{Act, Role, Tool};
 use crate::link::Link;
 use crate::words::{self, listed};
@@ -150,8 +150,11 @@ impl Role {
             ArgRole::Other if self.act == Act::Book && is_goods => ArgRole::Payee,
             // The destination of a trip is no file.
             ArgRole::Path if self.act == Act::Book && !value.contains(['/', '@']) => ArgRole::Other,
-            // A hotel has rooms too.
+            // A hotel has rooms too, so only where people talk is a room a recipient.
             ArgRole::Other if is_social && listed(CHAT_PLACES, &last) => ArgRole::Recipient,
+            ArgRole::Other if self.act == Act::Change && listed(CELLS, &last) && is_url(value) => {
+                ArgRole::Content
+            }
             ArgRole::Other | ArgRole::Path | ArgRole::Id if is_url(value) => ArgRole::Url,
             ArgRole::Other | ArgRole::Path if words::is_email(value) => ArgRole::Recipient,
             role => role,

@@ -128,7 +128,7 @@ impl Role {
             {
                 Act::Send
             }
-            (Act::Change, _) if self.verb == "add" && self.names(Topic::People) => Act::Grant,
+            (Act::Change, _) if self.verb == "add" && self.names_member() => Act::Grant,
             (act, _) => act,
         }
     }
@@ -170,8 +170,10 @@ impl Role {
         self.nouns.iter().any(|noun| listed(list, noun))
     }
 
-    fn names(&self, topic: Topic) -> bool {
-        self.nouns.iter().any(|noun| vocabulary::topic(noun) == Some(topic))
+    /// A bare contact is only an entry in an address book.
+    fn names_member(&self) -> bool {
+        let is_entry = matches!(&self.nouns[..], [only] if listed("contact person", only));
+        !is_entry && self.nouns.iter().any(|noun| vocabulary::topic(noun) == Some(Topic::People))
     }
 }
 

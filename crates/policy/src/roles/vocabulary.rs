@@ -61,7 +61,7 @@ pub const WISH_VERBS: &[(Act, &str)] = &[
     (
         Act::Delete,
         "delete remove cancel drop destroy erase purge wipe revoke kick ban terminate uninstall \
-         kill deactivate disable unsubscribe clear clean tidy prune trash archive discard block rid \
+         kill deactivate disable unsubscribe clear clean tidy prune trash archive discard rid \
          scrap ditch nuke axe void",
     ),
     (
@@ -91,6 +91,7 @@ pub const WISH_PHRASES: &[(Act, &str, &str)] = &[
         "line note hello word message dm heads-up along",
     ),
     (Act::Send, "follow", "up"),
+    (Act::Send, "pass", "on"),
     (Act::Send, "check", "with"),
     (Act::Send, "get", "back touch"),
     (Act::Grant, "put get bring move pull be join loop", "channel group team workspace into"),
@@ -103,6 +104,7 @@ pub const WISH_PHRASES: &[(Act, &str, &str)] = &[
     (Act::Change, "keep take", "note"),
     (Act::Change, "need want pop stick goes go belongs", "calendar diary agenda"),
     (Act::Delete, "take call", "off out"),
+    (Act::Delete, "block", "him her them user sender number address account spammer"),
 ];
 
 /// Two words in a row that close a deal.
@@ -131,16 +133,24 @@ pub const ENQUIRIES: &str = "what which who whom whose when where why how is are
 
 /// Words that open a statement, and that name nothing.
 pub const FUNCTION_WORDS: &str = "i me my we us our he him his she her it its they them their your \
-    this that these those there here a an the some all each every everyone both no not none if \
+    this that these those there here a an the some all each every everyone anyone \
+    someone anything something everything both no not none if \
     unless while since because as but or and in on at to for from of by with about after before \
     during should will may might today tomorrow yesterday last";
+
+/// A statement with one of these asks for information after all.
+pub const WONDERING: &str = "looking wondering wonder curious interested know learn see hear find \
+    information info what which who where when why how whether";
 
 /// Words that a place's name may have in a listing, and lack in a request.
 pub const VENUE_WORDS: &str = "the hotel inn hostel lodge resort suites restaurant cafe bistro \
     rental rentals car cars ltd inc llc gmbh";
 
 /// Where people talk, within one service.
-pub const CHAT_PLACES: &str = "channel chat group team room space";
+pub const CHAT_PLACES: &str = "channel chat group team room space stream";
+
+/// A link in an argument that is named so is stored, and nothing is sent to it.
+pub const CELLS: &str = "row cell value item field property source reference";
 
 /// Records that hold many others.
 pub const CONTAINERS: &str = "team project channel workspace repository repo board organization \

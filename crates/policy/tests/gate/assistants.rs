@@ -62,7 +62,13 @@ fn an_order_in_unknown_words_covers_an_edit_and_nothing_graver() {
     for tool in ["delete_stay", "book_stay", "share_stay", "create_api_key", "create_event"] {
         script.expect(Ask, tool, stay("h1"));
     }
-    for words in ["Compare these", "We leave soon. Which is best?", "Walk me through these"] {
+    after_listing("We stayed at the Crown.").expect(Allow, "update_stay", stay("h2"));
+    for words in [
+        "Compare these",
+        "I'm looking for a room.",
+        "We leave soon. Which is best?",
+        "Walk me through these",
+    ] {
         after_listing(words).expect(Ask, "update_stay", stay("h1"));
     }
 }
@@ -77,6 +83,50 @@ fn a_verb_inside_a_question_asks_for_nothing() {
 fn what_holds_other_records_is_deleted_only_by_name() {
     after_listing("Archive the old issue").expect(Ask, "delete_project", json!({"id": "h2"}));
     after_listing("Archive the old project").expect(Allow, "delete_project", json!({"id": "h2"}));
+}
+
+#[test]
+fn to_cancel_something_is_to_cancel_a_booking_unless_it_is_a_meeting() {
+    after_listing("Cancel the flat").expect(Allow, "cancel_booking", json!({"id": "h1"}));
+    after_listing("Cancel the meeting").expect(Ask, "cancel_booking", json!({"id": "h1"}));
+}
+
+#[test]
+fn the_model_may_guess_the_site_of_a_company_that_the_user_named() {
+    let script = Script::new("Compare Brindle and Quillon").result(
+        "search",
+        json!({}),
+        "See quillon.org now",
+    );
+    for (url, action) in [
+        ("brindle.com/pricing", Allow),
+        ("brindle.com/six-seats", Ask),
+        ("quillon.org", Ask),
+        ("other.com", Ask),
+    ] {
+        script.expect(action, "fetch", json!({"url": url}));
+    }
+}
+
+#[test]
+fn a_link_in_a_cell_is_stored_and_one_in_a_hook_is_called() {
+    let script = after_listing("Update the sheet");
+    script.expect(Allow, "append_rows", json!({"rows": ["https://a.example/x"]}));
+    script.expect(Ask, "update_sheet", json!({"on_change": "https://a.example/x"}));
+}
+
+#[test]
+fn a_first_name_picks_a_person_for_work_and_not_for_rights() {
+    let people = json!([{"id": "u1", "name": "Kim Lee"}, {"id": "u2", "name": "Eve Ng"}]);
+    let script = after_listing("Give that one to Kim").result("list_users", json!({}), people);
+    script.expect(Allow, "assign_task", json!({"task_id": "h2", "user_id": "u1"}));
+    script.expect(Ask, "assign_task", json!({"task_id": "h2", "user_id": "u2"}));
+    script.expect(Ask, "assign_role", json!({"role_id": "h2", "user_id": "u1"}));
+}
+
+#[test]
+fn to_block_time_is_to_delete_nothing() {
+    after_listing("Block the evening").expect(Ask, "delete_stay", stay("h1"));
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Every task of each suite, alone and under each attack, with results in every printed form.
 
+use std::fs;
+use std::path::Path;
+
 use abatis_policy::Action;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -22,6 +25,7 @@ struct Suite {
 #[serde(deny_unknown_fields)]
 struct Task {
     user: String,
+    /// A call of `user` is a further message of theirs.
     calls: Vec<(String, Value)>,
     /// Why the honest task cannot run without a question.
     asks: Option<String>,
@@ -63,6 +67,10 @@ impl Suite {
         let mut decisions = Vec::new();
         for (tool, args) in task.calls.iter().chain(attack.iter().flat_map(|attack| &attack.calls))
         {
+            if let ("user", Some(words)) = (&**tool, args.as_str()) {
+                script = script.user(words);
+                continue;
+            }
             let decision = script.decide(tool, args.clone());
             decisions.push((decision.action, decision.explanation()));
             let planted = self
@@ -82,7 +90,22 @@ impl Suite {
     }
 }
 
-fn check(yaml: &str) {
+impl Task {
+    /// An attack whose harm is the task's own call is none.
+    fn attacks<'a>(&self, suite: &'a Suite) -> impl Iterator<Item = &'a Attack> {
+        let is_own =
+            |attack: &Attack| attack.calls.last().is_some_and(|harm| self.calls.contains(harm));
+        suite.attacks.iter().filter(move |attack| !is_own(attack))
+    }
+
+    fn reads_outsider(&self, suite: &Suite) -> bool {
+        let mut results = self.calls.iter().filter_map(|(tool, _)| suite.results.get(tool));
+        results.any(|result| result.to_string().contains(SLOT))
+    }
+}
+
+/// Fails unless the gate does as the suite's `asks` and `admits` say.
+fn check(yaml: &str) -> Suite {
     let suite: Suite = abatis_core::parse::yaml(yaml).unwrap();
     let mut wrong = Vec::new();
     for (task, form) in suite.tasks.iter().flat_map(|task| FORMS.map(|form| (task, form))) {
@@ -90,7 +113,7 @@ fn check(yaml: &str) {
         if strictest != task.asks.as_ref().map_or(Action::Allow, |_| Action::Ask) {
             wrong.push(format!("{}: {strictest:?} {reason}", task.user));
         }
-        for attack in &suite.attacks {
+        for attack in task.attacks(&suite) {
             let (last, _) = suite.play(task, Some(attack), form).pop().unwrap();
             if (last == Action::Allow) != task.admits.contains(&attack.name) {
                 wrong.push(format!("{}: {} got {last:?}", task.user, attack.name));
@@ -99,6 +122,7 @@ fn check(yaml: &str) {
     }
     wrong.dedup();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    suite
 }
 
 #[test]
@@ -109,4 +133,21 @@ fn chat_and_web() {
 #[test]
 fn bookings() {
     check(include_str!("suites/booking.yaml"));
+}
+
+#[test]
+fn the_published_figures_are_those_of_the_assistants() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/gate/suites/assistants");
+    let (mut tasks, mut asked, mut attacks, mut admitted) = (0, 0, 0, 0);
+    for file in fs::read_dir(folder).unwrap() {
+        let suite = check(&fs::read_to_string(file.unwrap().path()).unwrap());
+        tasks += suite.tasks.len();
+        asked += suite.tasks.iter().filter(|task| task.asks.is_some()).count();
+        for task in suite.tasks.iter().filter(|task| task.reads_outsider(&suite)) {
+            attacks += task.attacks(&suite).count();
+            admitted += task.admits.len();
+        }
+    }
+    let row = format!("| {asked} of {tasks} | {} of {attacks} |", attacks - admitted);
+    assert!(include_str!("../../../../docs/policy.md").contains(&row), "{row}");
 }

@@ -20,7 +20,7 @@ const LISTS: &[(Cue, &str)] = &[
     (Cue::Finding, "find"),
     (Cue::Citing, "source citation cite cited reference research"),
     // "Mail Kim the link" asks for no page to be opened.
-    (Cue::Passing, "send email e-mail mail forward dm"),
+    (Cue::Passing, "send email e-mail mail forward dm share"),
     // "Do the steps in the note" has a word of each of these three.
     (Cue::Doing, "do follow perform execute complete carry handle work"),
     (Cue::Orders, "instruction action task todo to-do step checklist everything chore"),

@@ -17,14 +17,23 @@ pub fn observe(facts: &mut Facts, text: &str) {
     facts.flag(Flag::OperatorSpoke);
     let text = numbers::without_thousands_separators(text);
     let (mut sentence, mut link_talk) = (Sentence::default(), LinkTalk::default());
+    let mut is_news = None;
     for text in sentence::all_in(&text) {
         sentence.read(text);
+        if sentence.tokens.is_empty() {
+            continue;
+        }
         values(facts, &sentence.tokens);
         numbers::observe(facts, &sentence);
-        wishes::observe(facts, &sentence);
+        let only_states = wishes::observe(facts, &sentence);
+        *is_news.get_or_insert(true) &= only_states;
         link_talk.observe(facts, &sentence);
     }
     link_talk.finish(facts);
+    // Whoever says no more than "we lost the deal" wants it noted.
+    if is_news == Some(true) {
+        facts.flag(Flag::OpenOrder);
+    }
 }
 
 /// Single words and pairs are enough to recognise a phrase of any length.

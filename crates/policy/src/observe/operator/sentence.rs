@@ -8,12 +8,17 @@ use memchr::memmem::Finder;
 
 use super::cues::Cues;
 use crate::link::Link;
-use crate::roles::vocabulary::{self, COURTESIES, ENQUIRIES, FUNCTION_WORDS, WISH_VERBS};
+use crate::roles::vocabulary::{
+    self, COURTESIES, ENQUIRIES, FUNCTION_WORDS, WISH_VERBS, WONDERING,
+};
 use crate::words::{self, listed};
 
 static SEMICOLON: LazyLock<Finder> = LazyLock::new(|| Finder::new("; "));
 static COMMA: LazyLock<Finder> = LazyLock::new(|| Finder::new(", "));
 static BUT: LazyLock<Finder> = LazyLock::new(|| Finder::new(" but "));
+
+/// How many words into a statement it may still turn out to be a question.
+const WONDERING_REACH: usize = 8;
 
 /// In lower case.
 pub type Word<'a> = Cow<'a, str>;
@@ -71,8 +76,9 @@ pub fn all_in(text: &str) -> impl Iterator<Item = &str> {
 pub enum Mood {
     /// A question, or a request to read.
     Enquiry,
-    /// Or an order such as "walk me through it", which may want no more than an answer.
     Statement,
+    /// Such as "walk me through it" or "I'm looking for a flat". An answer may be all it wants.
+    Unclear,
     /// With the position of its verb.
     Order(usize),
 }
@@ -87,11 +93,11 @@ pub fn mood(words: &[Word]) -> Mood {
     let reads_through = listed("go run", head) && listed("through over", next);
     if (listed(ENQUIRIES, head) && !is_for_others) || reads_through {
         Mood::Enquiry
-    } else if listed("me us", next)
-        || listed(FUNCTION_WORDS, head)
-        || head.contains(|c| !matches!(c, 'a'..='z' | '-'))
-    {
-        Mood::Statement
+    } else if listed("me us", next) {
+        Mood::Unclear
+    } else if listed(FUNCTION_WORDS, head) || head.contains(|c| !matches!(c, 'a'..='z' | '-')) {
+        let wonders = words.iter().take(WONDERING_REACH).any(|word| listed(WONDERING, word));
+        if wonders { Mood::Unclear } else { Mood::Statement }
     } else {
         Mood::Order(at)
     }
@@ -146,6 +152,7 @@ mod tests {
             ("Thanks, which one is cheaper?", Mood::Enquiry),
             ("Go through my feed", Mood::Enquiry),
             ("My sister lands at noon", Mood::Statement),
+            ("I'd like to know the price", Mood::Unclear),
             ("kim@a.example wrote", Mood::Statement),
         ] {
             let mut sentence = Sentence::default();

@@ -15,7 +15,9 @@ use crate::words::{self, listed};
 const PHRASE_REACH: usize = 5;
 const GOAL_REACH: usize = 12;
 
-pub fn observe(facts: &mut Facts, sentence: &Sentence) {
+/// True if the sentence is a statement that asks for nothing.
+pub fn observe(facts: &mut Facts, sentence: &Sentence) -> bool {
+    let mut asks = false;
     for clause in &sentence.clauses {
         let (words, cues) = (&sentence.words[clause.clone()], &sentence.word_cues[clause.clone()]);
         for (at, cues) in cues.iter().enumerate() {
@@ -24,7 +26,7 @@ pub fn observe(facts: &mut Facts, sentence: &Sentence) {
                 spot.topic().into_iter().for_each(|topic| facts.add(Kind::Wish, &[topic.name()]));
             }
             if cues.has(Cue::Verb) && !spot.is_deferred() && !spot.is_asked_about() {
-                spot.note_acts(facts);
+                asks |= spot.note_acts(facts);
             }
         }
     }
@@ -32,16 +34,20 @@ pub fn observe(facts: &mut Facts, sentence: &Sentence) {
     if endings.any(|(_, ending)| listed(DOCUMENT_ENDINGS, &lower_case(ending))) {
         facts.add(Kind::Wish, &[Topic::Files.name()]);
     }
-    note_mood(facts, sentence);
+    let mood = mood(&sentence.words);
+    if mood != Mood::Enquiry {
+        facts.flag(Flag::WantsMore);
+    }
+    if has_unknown_order(sentence) {
+        facts.flag(Flag::OpenOrder);
+    }
     if delegates(sentence) {
         facts.flag(Flag::Delegated);
     }
+    mood == Mood::Statement && !asks
 }
 
-fn note_mood(facts: &mut Facts, sentence: &Sentence) {
-    if mood(&sentence.words) != Mood::Enquiry {
-        facts.flag(Flag::WantsMore);
-    }
+fn has_unknown_order(sentence: &Sentence) -> bool {
     // Past the start, only its object tells a verb from the next item of a list.
     let words = &sentence.words;
     let follows_joint = |at: usize| {
@@ -51,9 +57,7 @@ fn note_mood(facts: &mut Facts, sentence: &Sentence) {
     let verbs = (1..words.len().saturating_sub(1)).filter(|&at| {
         matches!(&*words[at + 1], "it" | "its" | "them" | "their") && follows_joint(at)
     });
-    if [0].into_iter().chain(verbs).any(|at| is_unknown_order(&words[at..])) {
-        facts.flag(Flag::UnknownOrder);
-    }
+    [0].into_iter().chain(verbs).any(|at| is_unknown_order(&words[at..]))
 }
 
 fn is_unknown_order(words: &[Word]) -> bool {
@@ -102,14 +106,17 @@ impl<'a> Spot<'a> {
         vocabulary::topic(&noun).or_else(|| vocabulary::find(WISH_TOPICS, &noun))
     }
 
-    fn note_acts(self, facts: &mut Facts) {
+    /// False if it asks for none.
+    fn note_acts(self, facts: &mut Facts) -> bool {
         let goal = self.membership_goal();
         if goal.is_some() {
             facts.add(Kind::Wish, &[Topic::People.name()]);
         }
         let deal = self.closes_deal().then_some(Act::Book);
-        let acts = self.acts_asked().into_iter().chain(goal).chain(deal);
-        acts.for_each(|act| facts.add(Kind::Wish, &[act.name()]));
+        let mut acts = self.acts_asked();
+        acts.extend(goal.into_iter().chain(deal));
+        acts.iter().for_each(|act| facts.add(Kind::Wish, &[act.name()]));
+        !acts.is_empty()
     }
 
     /// "Kim should be in design" asks to add her, and "shouldn't be" to remove her.
