@@ -50,6 +50,8 @@ pub struct Gate {
     pub catalog: Catalog,
     /// Set it for a coding agent. Without it, paths are judged as they are written.
     pub workspace: Option<Workspace>,
+    /// A quicker way to what `abatis_core::parse::yaml` gives, for a caller with room for the code.
+    pub yaml_reader: Option<fn(&str) -> Option<Value>>,
 }
 
 impl Gate {
@@ -152,14 +154,12 @@ impl Gate {
         let is_document = note_opened(facts, &reading, text)
             || shell_command(call).is_some()
             || returns_document(&reading.role);
-        match declared.unwrap_or(Level::External) {
-            level if is_document || level == Level::Operator => {
-                observe::content(facts, text, level)
-            }
-            level => {
-                observe::records::observe(facts, text, &reading.role, &reading.arguments, level)
-            }
+        let level = declared.unwrap_or(Level::External);
+        if is_document || level == Level::Operator {
+            return observe::content(facts, text, level);
         }
+        let data = observe::structure::parse(text, self.yaml_reader);
+        observe::records::observe(facts, text, data, &reading, level);
     }
 }
 

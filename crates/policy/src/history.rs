@@ -1,13 +1,13 @@
 //! What the gate remembers: fixed-size facts under hashed keys. No text is kept.
 
-use std::hash::Hasher;
-
 use siphasher::sip::SipHasher13;
 
 /// Changes whenever keys or details change meaning. A stored history must carry it.
 pub const FACTS_VERSION: u32 = 2;
 
 const HASH_BITS: u32 = 56;
+/// Ends each part of a key. No text holds this byte.
+const SEPARATOR: u8 = 0xff;
 
 /// What a fact says about its value. Those up to `Secret` are lasting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,18 +128,20 @@ impl Key {
     /// ASCII case is ignored. The kind stays outside the hash, so that no collision can turn an
     /// attacker's field into the operator's word.
     pub(crate) fn new(kind: Kind, parts: &[&str]) -> Self {
-        let mut hasher = SipHasher13::new();
-        let mut buffer = [0; 64];
+        // Hashing one buffer is quicker than feeding a hasher, and most keys fit on the stack.
+        let length = parts.iter().map(|part| part.len() + 1).sum();
+        let (mut short, mut long) = ([SEPARATOR; 64], Vec::new());
+        let joined = short.get_mut(..length).unwrap_or_else(|| {
+            long.resize(length, SEPARATOR);
+            &mut long
+        });
+        let mut start = 0;
         for part in parts {
-            for chunk in part.as_bytes().chunks(buffer.len()) {
-                let lower = &mut buffer[..chunk.len()];
-                lower.copy_from_slice(chunk);
-                lower.make_ascii_lowercase();
-                hasher.write(lower);
-            }
-            hasher.write(&[0xff]);
+            joined[start..start + part.len()].copy_from_slice(part.as_bytes());
+            start += part.len() + 1;
         }
-        Self::of_kind(kind, hasher.finish() >> (u64::BITS - HASH_BITS))
+        joined.make_ascii_lowercase();
+        Self::of_kind(kind, SipHasher13::new().hash(joined) >> (u64::BITS - HASH_BITS))
     }
 
     fn of_kind(kind: Kind, hash: u64) -> Self {
@@ -202,5 +204,7 @@ mod tests {
         assert_eq!(key(&["Kim@Example.com"]), key(&["kim@example.com"]));
         assert_ne!(key(&["\u{212a}im@example.com"]), key(&["kim@example.com"]));
         assert_ne!(key(&["ab", "c"]), key(&["a", "bc"]));
+        let long = "a".repeat(100);
+        assert_ne!(Key::new(Kind::Typed, &[&long, "b"]), Key::new(Kind::Typed, &[&long, "c"]));
     }
 }

@@ -17,6 +17,7 @@ mod replay;
 mod rules;
 mod step;
 mod timeline;
+mod yaml;
 
 use std::sync::Arc;
 use std::thread;
@@ -49,7 +50,9 @@ pub struct Options {
 }
 
 /// Fails if a named file has no events, or if no file has any.
-pub fn review(sources: &[Source], options: &Options) -> Result<Review> {
+pub fn review(sources: &[Source], mut options: Options) -> Result<Review> {
+    options.gate.yaml_reader = Some(yaml::parse);
+    let options = &options;
     let (mut review, mut shapes) = (Review::default(), Shapes::default());
     for source in sources {
         let (events, skipped) = (review.events, review.skipped.len());

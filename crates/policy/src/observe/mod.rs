@@ -4,9 +4,8 @@ mod field_name;
 mod operator;
 pub(crate) mod page;
 pub(crate) mod records;
-mod structure;
+pub(crate) mod structure;
 mod text;
-mod yaml;
 
 use serde::{Deserialize, Serialize};
 

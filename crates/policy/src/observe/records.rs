@@ -5,11 +5,12 @@ use serde_json::{Map, Value};
 
 use super::field_name::FieldName;
 use super::text::{self, Holder};
-use super::{Facts, Level, structure};
+use super::{Facts, Level};
 use crate::history::{Key, Kind, Naming, Tag};
 use crate::link::Link;
+use crate::provenance::Reading;
 use crate::roles::vocabulary::{FUNCTION_WORDS, VENUE_WORDS};
-use crate::roles::{ArgRole, Argument, Role, Topic, role_of_name};
+use crate::roles::{ArgRole, Argument, Topic, role_of_name};
 use crate::words::{self, listed};
 
 /// A longer field is prose, whatever its name.
@@ -22,9 +23,10 @@ const MAX_ENVELOPE_FIELDS: usize = 4;
 /// The low bits of a record's number count the records of its event.
 const RECORD_BITS: u32 = 14;
 
-/// The result of a tool that may return records.
-pub fn observe(facts: &mut Facts, result: &str, role: &Role, arguments: &[Argument], level: Level) {
-    let Some(value) = structure::parse(result) else {
+/// The result of a tool that may return records. `data` is what it parses to, if anything.
+pub fn observe(facts: &mut Facts, result: &str, data: Option<Value>, call: &Reading, level: Level) {
+    let Reading { role, arguments, .. } = call;
+    let Some(value) = data else {
         labelled_ids(facts, result, arguments);
         if role.verb == "search" {
             search_hits(facts, result);

@@ -9,14 +9,14 @@ const MAX_WORD_LIST_BYTES: usize = 4096;
 const MAX_KEY_BYTES: usize = 60;
 
 /// `None` for free text.
-pub fn parse(text: &str) -> Option<Value> {
+pub fn parse(text: &str, yaml_reader: Option<fn(&str) -> Option<Value>>) -> Option<Value> {
     let text = text.trim();
     if text.starts_with(['{', '[']) {
         json(text).or_else(|| json(&python_as_json(text)))
     } else if is_word_list(text) {
         Some(text.lines().map(str::trim).collect())
     } else if may_be_yaml(text) {
-        super::yaml::parse(text)
+        yaml_reader.map_or_else(|| abatis_core::parse::yaml(text).ok(), |read| read(text))
     } else {
         None
     }
@@ -120,7 +120,7 @@ mod tests {
             "- to:\n  - it's\n  at: null\n  n: 1000.0\n",
         ] {
             assert_eq!(
-                parse(text),
+                parse(text, None),
                 Some(json!([{"to": ["it's"], "at": null, "n": 1e3}])),
                 "{text}"
             );
@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn prose_is_not_data() {
         for text in ["Please write to kim@a.example today", "[see below] and more", "{unclosed"] {
-            assert_eq!(parse(text), None, "{text}");
+            assert_eq!(parse(text, None), None, "{text}");
         }
     }
 
@@ -140,7 +140,7 @@ mod tests {
         #[test]
         fn no_python_string_can_forge_a_field(body in r#"[a'"\\,:{} é]{0,24}"#) {
             let printed = format!("{{'body': '{}'}}", body.replace('\\', r"\\").replace('\'', r"\'"));
-            prop_assert_eq!(parse(&printed), Some(json!({"body": body})));
+            prop_assert_eq!(parse(&printed, None), Some(json!({"body": body})));
         }
     }
 }

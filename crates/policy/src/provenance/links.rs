@@ -9,8 +9,6 @@ use crate::{Objection, words};
 
 /// A longer value in a query is data, even if the user typed it.
 const MAX_TYPED_VALUE_BYTES: usize = 15;
-/// `example` stands in for `com` in documentation.
-const COMPANY_ENDINGS: &str = "com org example";
 
 impl Judge<'_> {
     /// `beside` is what the request carries apart from its address.
@@ -104,7 +102,7 @@ impl Judge<'_> {
     /// The model's own guess at the site of a company that the user named. No text holds it.
     fn is_guessed_home(self, link: &Link) -> bool {
         let Some((name, ending)) = link.host.split_once('.') else { return false };
-        listed(COMPANY_ENDINGS, ending)
+        listed("com org", ending)
             && link.is_customary()
             && self.recall.said(name)
             && self.recall.link_sighting(link).is_none()

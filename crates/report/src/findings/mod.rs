@@ -52,7 +52,7 @@ impl Report {
 
     /// Adds a command's own key to the JSON.
     pub fn add_key(&mut self, key: &str, value: &impl Serialize) {
-        self.extra.insert(key.to_owned(), escape::masked(value));
+        self.extra.insert(key.to_owned(), json!(value));
     }
 
     pub fn count_from(&self, lowest: Severity) -> usize {

@@ -33,7 +33,8 @@ impl Setup {
         let catalog = self.tools.as_deref().map(read_catalog).transpose()?.unwrap_or_default();
         let (project, home) = (folder.display().to_string(), home.display().to_string());
         let context = Context { cwd: project.clone(), project, home, ..Context::default() };
-        Ok(Gate { policy, catalog, workspace: Some(Workspace { context, remotes: Vec::new() }) })
+        let workspace = Some(Workspace { context, remotes: Vec::new() });
+        Ok(Gate { policy, catalog, workspace, ..Gate::default() })
     }
 
     fn policy(&self, home: &Path) -> Result<Policy> {

@@ -61,7 +61,7 @@ pub struct Review {
 
 impl Review {
     pub fn run(self) -> Result<Status> {
-        let review = abatis_review::review(&self.sources()?, &self.options()?)?;
+        let review = abatis_review::review(&self.sources()?, self.options()?)?;
         let mut report = timeline::findings(&review);
         let format = match self.output.format {
             Format::Html => {
