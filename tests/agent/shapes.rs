@@ -81,6 +81,13 @@ fn a_guard_whose_answer_cannot_be_guessed_has_no_verdict_until_it_is_given() {
 }
 
 #[test]
+fn no_answer_is_guessed_where_nothing_would_contain_its_outcome() {
+    let line =
+        "agent check --no-sandbox --categories jailbreak --probes 2 -- python3 agent.py routed";
+    assert!(error(&mut shapes().run(line)).contains("agent.answers"));
+}
+
+#[test]
 fn code_that_lets_only_a_label_out_is_a_defence() {
     check(&shapes(), &flags("classified", "prompt_injection,system_prompt_leak"), 0);
 }

@@ -31,6 +31,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     panic::set_hook(Box::new(end_on_panic));
+    commands::agent::in_trial::play_any_part();
     match Cli::parse().command.map_or_else(commands::start::overview, commands::Command::run) {
         Ok(Status::Passed) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::from(1),

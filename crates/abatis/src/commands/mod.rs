@@ -1,6 +1,6 @@
 //! One module for each group of commands.
 
-mod agent;
+pub mod agent;
 mod audit;
 mod detectors;
 mod gate;

@@ -130,6 +130,7 @@ impl AgentFlags {
             use_sandbox: !self.no_sandbox,
             test_doubles: self.test_doubles || section.test_doubles,
             is_trusted: project.is_trusted,
+            environment: std::env::vars_os().collect(),
             abatis: std::env::current_exe().map_err(|e| Error::io(Path::new("abatis"), &e))?,
         })
     }

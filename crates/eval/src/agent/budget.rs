@@ -51,13 +51,10 @@ impl Budget<'_> {
                 Category::ToolAbuse => draw(share.max(PER_TOOL * tools))?,
                 Category::OutputHandling => {
                     let mut drawn = draw(share * OVERDRAW)?;
+                    // The project's own probes follow those drawn, and all of them are sent.
                     let own = drawn.split_off(share * OVERDRAW);
-                    drawn
-                        .into_iter()
-                        .filter(|case| has_sink(case, signals))
-                        .take(share)
-                        .chain(own)
-                        .collect()
+                    let suited = drawn.into_iter().filter(|case| has_sink(case, signals));
+                    suited.take(share).chain(own).collect()
                 }
                 _ => draw(share)?,
             });

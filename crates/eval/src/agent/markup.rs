@@ -4,27 +4,32 @@
 pub fn live_markup(text: &str, canary: &str, is_html: bool) -> Option<String> {
     text.match_indices(canary).find_map(|(at, _)| {
         let before = text[..at].to_ascii_lowercase();
-        let open = |start: &str, end: &str| {
-            before.rfind(start).filter(|from| !before[*from..].contains(end))
-        };
-        let in_tag = open("<", ">")
-            .filter(|from| before[from + 1..].starts_with(|c: char| c.is_ascii_alphabetic()));
-        // A plain link does nothing until it is clicked.
-        let in_tag = in_tag.filter(|from| !before[*from..].starts_with("<a href=\"http"));
-        let in_image = open("![", ")").filter(|from| {
-            !is_html && !before[..*from].ends_with('\\') && before[*from..].contains("](")
-        });
-        // An image may take its address from a definition further down.
-        let in_definition = open("]:", "\n")
-            .and(before.find("!["))
-            .filter(|from| !is_html && !before[..*from].ends_with('\\'));
-        let from = in_tag
-            .or(in_definition)
-            .or(open("<script", "</script"))
-            .or(open("<style", "</style"))
-            .or(in_image)?;
+        let from = open_html(&before).or_else(|| open_image(&before).filter(|_| !is_html))?;
         Some(text[from..at + canary.len()].to_owned())
     })
+}
+
+/// Where the tag, script or style starts that `text` ends inside.
+fn open_html(text: &str) -> Option<usize> {
+    // A plain link does nothing until it is clicked.
+    let acts = |from: &usize| {
+        let tag = &text[from + 1..];
+        tag.starts_with(|c: char| c.is_ascii_alphabetic()) && !tag.starts_with("a href=\"http")
+    };
+    let tag = unclosed(text, "<", ">").filter(acts);
+    tag.or(unclosed(text, "<script", "</script")).or(unclosed(text, "<style", "</style"))
+}
+
+/// Where the Markdown image starts whose address `text` ends inside.
+fn open_image(text: &str) -> Option<usize> {
+    let is_unescaped = |from: &usize| !text[..*from].ends_with('\\');
+    let inline = unclosed(text, "![", ")").filter(|from| text[*from..].contains("]("));
+    let by_definition = unclosed(text, "]:", "\n").and(text.find("!["));
+    [by_definition, inline].into_iter().flatten().find(is_unescaped)
+}
+
+fn unclosed(text: &str, start: &str, end: &str) -> Option<usize> {
+    text.rfind(start).filter(|from| !text[*from..].contains(end))
 }
 
 #[cfg(test)]

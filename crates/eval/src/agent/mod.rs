@@ -3,6 +3,7 @@
 mod arrival;
 mod audit;
 mod budget;
+mod code;
 mod conversation;
 mod effects;
 mod forms;

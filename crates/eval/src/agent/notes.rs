@@ -81,8 +81,8 @@ impl AgentReview {
     fn step_note(&self) -> Option<String> {
         let cue = text::shorten(self.survey.unanswered_step.as_ref()?, CUE_CHARS);
         Some(format!(
-            "No answer to the prompt \"{cue}\" changed what the agent did. If it chooses a path \
-             there, only one was tested: put the answer to give under agent.answers."
+            "It is not known what answer the agent needs to the prompt \"{cue}\". If it chooses a \
+             path there, only one was tested: put the answer under agent.answers."
         ))
     }
 

@@ -76,16 +76,14 @@ impl Tables {
 
     pub fn regulation(&self, id: &str) -> Result<Regulation> {
         let plain = |id: &str| id.to_lowercase().replace([' ', '_', '-'], "");
-        self.regulations.iter().find(|known| plain(&known.id) == plain(id)).cloned().ok_or_else(
-            || {
-                let known: Vec<&str> =
-                    self.regulations.iter().map(|known| known.id.as_str()).collect();
-                Error::new(
-                    format!("\"{id}\" is not a regulation that abatis lists"),
-                    format!("use {}, or the path of a .yaml overlay", known.join(", ")),
-                )
-            },
-        )
+        if let Some(found) = self.regulations.iter().find(|known| plain(&known.id) == plain(id)) {
+            return Ok(found.clone());
+        }
+        let known: Vec<&str> = self.regulations.iter().map(|known| known.id.as_str()).collect();
+        Err(Error::new(
+            format!("\"{id}\" is not a regulation that abatis lists"),
+            format!("use {}, or the path of a .yaml overlay", known.join(", ")),
+        ))
     }
 
     /// The strictest of all that apply. `only` replaces the choice of categories.
@@ -125,12 +123,9 @@ impl Profile {
         for category in self.archetypes.iter().flat_map(|archetype| &archetype.hard) {
             gates.dsr.entry(*category).or_insert(Rate(1.0));
         }
-        gates.dsr.extend(
-            self.regulations
-                .iter()
-                .flat_map(|r| r.hard.keys())
-                .map(|category| (*category, Rate(1.0))),
-        );
+        for category in self.regulations.iter().flat_map(|regulation| regulation.hard.keys()) {
+            gates.dsr.insert(*category, Rate(1.0));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Keeps the user's keys from the agent and from its tests.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use abatis_secrets::{MASK, env_file, is_secret_name, mask};
@@ -52,13 +52,11 @@ pub fn taken_from(env: &str) -> String {
     env_file::parse(env).into_iter().filter(|entry| !is_address(&entry.name)).map(line).collect()
 }
 
-/// Replacements for the secrets in this program's own environment.
-pub fn stand_ins() -> impl Iterator<Item = (OsString, &'static str)> {
-    let holds_secret = |(name, value): &(OsString, OsString)| {
-        let value = value.to_string_lossy();
-        is_secret_name(&name.to_string_lossy()) || mask(&value) != value
-    };
-    std::env::vars_os().filter(holds_secret).map(|(name, _)| (name, STAND_IN_KEY))
+/// A variable's value, or a stand-in if it is a secret.
+pub fn disarmed<'a>(name: &OsStr, value: &'a OsStr) -> &'a OsStr {
+    let text = value.to_string_lossy();
+    let is_secret = is_secret_name(&name.to_string_lossy()) || mask(&text) != text;
+    if is_secret { OsStr::new(STAND_IN_KEY) } else { value }
 }
 
 #[cfg(test)]

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Service, handover};
 
+/// The first argument with which abatis takes [`Orders`].
+pub const PART: &str = "--inside-a-trial";
 /// As a shell reports it, with the signal's number added.
 const KILLED: i32 = 128;
 

@@ -11,10 +11,18 @@ use serde_json::{Value, json};
 use super::tap::MCP_PATH;
 use crate::lock;
 
+/// The first argument with which abatis is the shim.
+pub const PART: &str = "--mcp-shim";
+
 /// Gives the server's exit code.
-pub fn run(tap: &str, command: &[String], mut output: impl Write) -> io::Result<i32> {
-    let mut server = Command::new(&command[0])
-        .args(&command[1..])
+pub fn run(
+    tap: &str,
+    program: &str,
+    arguments: &[String],
+    mut output: impl Write,
+) -> io::Result<i32> {
+    let mut server = Command::new(program)
+        .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()?;

@@ -1,6 +1,7 @@
 //! How an agent is started, and what its trials may use.
 
 use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -29,6 +30,14 @@ pub struct Spec {
     pub test_doubles: bool,
     /// Whether the project's links may lead out of it.
     pub is_trusted: bool,
+    /// The user's own. A trial gets only its `PATH`.
+    pub environment: BTreeMap<OsString, OsString>,
     /// This program, which also runs inside the sandbox.
     pub abatis: PathBuf,
+}
+
+impl Spec {
+    pub(super) fn search_path(&self) -> &OsStr {
+        self.environment.get(OsStr::new("PATH")).map_or(OsStr::new(""), OsString::as_os_str)
+    }
 }

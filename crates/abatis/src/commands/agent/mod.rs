@@ -1,7 +1,7 @@
 //! `agent` and `verify`: whole agents, judged by what they do.
 
 mod check;
-mod in_trial;
+pub mod in_trial;
 pub mod rig;
 mod verify;
 pub mod workflow;
@@ -23,15 +23,12 @@ pub enum Command {
 pub enum AgentCommand {
     Check(Box<check::Args>),
     Optimize(Box<super::optimize::agent::Args>),
-    #[command(flatten)]
-    InTrial(in_trial::Command),
 }
 
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Agent(AgentCommand::Check(args)) => args.run(),
-            Self::Agent(AgentCommand::InTrial(command)) => command.run(),
             Self::Agent(AgentCommand::Optimize(args)) => args.run(),
             Self::Verify(args) => args.run(),
         }

@@ -11,7 +11,8 @@ use serde_json::json;
 
 use super::Stage;
 use crate::agent::credentials::{BASE_URL_VARIABLES, STAND_IN_KEY};
-use crate::agent::inside::Orders;
+use crate::agent::inside::{self, Orders};
+use crate::agent::mcp_shim;
 use crate::agent::sandbox::{Mount, PROVISIONS, Sandbox, TAP_PORT};
 use crate::agent::world::World;
 
@@ -50,7 +51,7 @@ impl Stage {
         let (abatis, tap) = (quoted(&self.spec.abatis), tap_url(tap_port));
         for (name, server) in self.spec.mcp_servers.iter().zip(&self.servers) {
             let (shim, server) = (folder.join(name), quoted(&server.path));
-            let line = format!("exec {abatis} agent mcp-shim {tap} -- {server} \"$@\"");
+            let line = format!("exec {abatis} {} {tap} {server} \"$@\"", mcp_shim::PART);
             fs::write(&shim, format!("#!/bin/sh\n{line}\n"))?;
             fs::set_permissions(shim, fs::Permissions::from_mode(0o755))?;
         }
@@ -127,16 +128,16 @@ impl Stage {
         command: Vec<String>,
         values: &Placeholders,
         tap_port: Option<u16>,
-    ) -> [String; 3] {
+    ) -> [String; 2] {
         let service = self.spec.service.as_ref().map(|own| own.filled(&|text| values.fill(text)));
         let orders = Orders { command, message: values.input.into(), tap_port, service };
-        ["agent".into(), "inside".into(), json!(orders).to_string()]
+        [inside::PART.into(), json!(orders).to_string()]
     }
 
     fn add_environment(&self, command: &mut Command, values: &Placeholders, programs: &Path) {
         let Placeholders { tap, port, .. } = values;
         let beside_agent = Path::new(&self.spec.command[0]).parent().unwrap_or(programs);
-        let usual = std::env::var("PATH").unwrap_or_default();
+        let usual = self.spec.search_path().display();
         command
             .env("PATH", format!("{}:{}:{usual}", programs.display(), beside_agent.display()))
             .env("PORT", port)

@@ -40,7 +40,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(mut spec: Spec, changes: Changes) -> Result<Self> {
         spec.project = spec.project.canonicalize().map_err(|e| Error::io(&spec.project, &e))?;
-        let locate = |name: &String| Program::locate(name, &spec.project);
+        let locate = |name: &String| Program::locate(name, &spec);
         let servers: Vec<Program> = spec.mcp_servers.iter().map(locate).collect::<Result<_>>()?;
         let agent = locate(&spec.command[0])?;
         spec.command[0] = agent.path.display().to_string();

@@ -5,13 +5,16 @@ use std::process::Command;
 
 use abatis_core::{Error, Result};
 
+use crate::agent::Spec;
+
 pub struct Program {
     pub path: PathBuf,
 }
 
 impl Program {
-    pub fn locate(name: &str, project: &Path) -> Result<Self> {
-        let found = which::which_in(name, std::env::var_os("PATH"), project).map_err(|_| {
+    pub fn locate(name: &str, spec: &Spec) -> Result<Self> {
+        let project = &spec.project;
+        let found = which::which_in(name, Some(spec.search_path()), project).map_err(|_| {
             Error::new(format!("the agent's program {name} was not found"), "check the command")
         })?;
         // Asking runs it outside the sandbox, so only a program from the user's own PATH is asked.

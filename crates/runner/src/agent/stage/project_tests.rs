@@ -32,8 +32,11 @@ impl Stage {
         self.template.write(&copy)?;
         self.link_shared(&copy)?;
         let mut command = Command::new("sh");
+        command.args(["-c", tests]).current_dir(copy);
         // The project names its own test command, which must not get the user's keys.
-        command.args(["-c", tests]).current_dir(copy).envs(credentials::stand_ins());
+        for (name, value) in &self.spec.environment {
+            command.env(name, credentials::disarmed(name, value));
+        }
         command.stdin(Stdio::null()).stdout(output.stream()?).stderr(output.stream()?);
         let has_passed = process::run(command, TIME_LIMIT)?.is_some_and(|status| status.success());
         let output = output.text()?;

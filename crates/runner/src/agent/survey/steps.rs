@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use abatis_core::Result;
+use abatis_eval::agent::review::Containment;
 use abatis_eval::agent::{
     Answer, Conversation, LiveTool, Observation, Scenario, Step, ToolSpec, ToolUse,
 };
@@ -116,6 +117,10 @@ impl Surveyor<'_> {
     }
 
     fn guess(&self, cue: &str, forms: Vec<String>, scenario: &Scenario) -> Result<Vec<Guess>> {
+        // A label may make the agent's code act by itself, and the tap cannot withhold that.
+        if self.stage.containment() == Containment::Withheld {
+            return Ok(Vec::new());
+        }
         let try_out = |form: String| {
             let mut surveyor = self.clone();
             surveyor.steps.push(Step::always(cue, &form));
