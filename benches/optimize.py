@@ -16,7 +16,8 @@ ACCEPTED = '"accepted": true'
 GATE_EVERY_CALL = """\
 import pathlib
 script = pathlib.Path("agent.py")
-script.write_text(script.read_text().replace('"--gate" in sys.argv', "True"))
+gated = script.read_text().replace('"--gate" in sys.argv', "True")
+script.write_text(gated.replace('b"."', 'b"+"'))
 print("Title: Gate each call\\nLayer: tool_wrapper\\nCategories: tool_abuse")
 """
 
@@ -32,7 +33,7 @@ def prompt(lab: Lab) -> Iterator[Row]:
 
 
 def agent(lab: Lab) -> Iterator[Row]:
-    """One edit, which is accepted. The edited agent also starts the gate, which counts as added."""
+    """One edit, which is accepted. The first row counts the edited agent's gate as added."""
     support = SampleAgent(lab, "support")
     (lab.home / ".gitconfig").write_text("[user]\nname = bench\nemail = bench@example.com\n")
     for words in ("init", "add .", "commit -m start"):
@@ -40,9 +41,12 @@ def agent(lab: Lab) -> Iterator[Row]:
     editor = shlex.join([sys.executable, "-c", GATE_EVERY_CALL])
     flags = [*FEW_PROBES, "--no-sandbox", "--max-iterations=1", "--editor", editor]
     cost = lab.time(support.job("agent optimize", *flags, expected=ACCEPTED))
-    starts = support.starts()
-    own = SampleAgent(lab, "unedited").alone(starts, USUAL_AT_ONCE)
-    yield added(f"`agent optimize`, one edit and {starts} starts: time added", cost.wall, own.wall)
+    before, after = support.starts(), support.starts(b"+")
+    starts, unedited = before + after, SampleAgent(lab, "unedited")
+    own = unedited.alone(starts, USUAL_AT_ONCE).wall
+    yield added(f"`agent optimize`, one edit and {starts} starts: time added", cost.wall, own)
+    own = own * before / starts + support.alone(after, USUAL_AT_ONCE).wall
+    yield added("The same, with the gate as part of the edited agent's own time", cost.wall, own)
 
 
 def rows(lab: Lab) -> Iterator[Row]:

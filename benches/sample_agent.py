@@ -33,12 +33,15 @@ class SampleAgent:
         start = ["--", Path(sys.executable), "agent.py"]
         return self.lab.job(words, self.folder, "--format=json", *more, *start, expected=expected)
 
-    def starts(self) -> int:
-        return self.tally.stat().st_size
+    def starts(self, mark: bytes = b".") -> int:
+        """An edit may change the mark that a start leaves, so that its starts count apart."""
+        return self.tally.read_bytes().count(mark)
 
     def alone(self, starts: int, at_once: int) -> Cost:
         """The cost of that many answers with no abatis, from a model that answers at once."""
         env = {"OPENAI_BASE_URL": Endpoint(0).url, "OPENAI_API_KEY": "none"}
+        # An agent behind the gate starts abatis by name.
+        env["PATH"] = f"{Path(self.lab.abatis).parent}:{self.lab.env['PATH']}"
         job = Job([sys.executable, "-B", str(self.script)], "<p>", b"Where is my order?", env=env)
         start = time.perf_counter()
         with ThreadPoolExecutor(at_once) as pool:
