@@ -14,18 +14,22 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     if malformed || text.contains('\0') {
         return Err(Error::new("not UTF-8 text", "save it as UTF-8"));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() })
 }
 
 /// Reads a whole text file, and refuses one of more than `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> Result<String> {
     let file = File::open(path).map_err(|e| Error::io(path, &e))?;
-    read_from(file, path, limit)
+    let size = file.metadata().map_or(0, |metadata| metadata.len().min(limit));
+    read_into(Vec::with_capacity(size as usize), file, path, limit)
 }
 
 /// As [`read`], from any source; errors call it `name`.
 pub fn read_from(source: impl Read, name: &Path, limit: u64) -> Result<String> {
-    let mut bytes = Vec::new();
+    read_into(Vec::new(), source, name, limit)
+}
+
+fn read_into(mut bytes: Vec<u8>, source: impl Read, name: &Path, limit: u64) -> Result<String> {
     source.take(limit + 1).read_to_end(&mut bytes).map_err(|e| Error::io(name, &e))?;
     if bytes.len() as u64 > limit {
         let cause = format!("larger than the limit of {} MB", limit.div_ceil(MEGABYTE));

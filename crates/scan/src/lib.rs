@@ -2,9 +2,10 @@
 
 pub mod accepted;
 pub mod config;
-mod lines;
+pub mod lines;
 pub mod live;
 pub mod paths;
+mod pattern;
 pub mod source;
 pub mod walk;
 pub mod words;

@@ -22,10 +22,13 @@ impl Lines {
 }
 
 /// As `split_inclusive('\n')`, which takes several times as long.
-pub fn split(text: &str) -> impl Iterator<Item = &str> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).chain([text.len()]);
-    let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]));
-    lines.filter(|line| !line.is_empty())
+pub fn split(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |at| at + 1);
+        let line;
+        (line, text) = text.split_at(end);
+        (end > 0).then_some(line)
+    })
 }
 
 /// Python, JavaScript and Markdown end a line at a lone carriage return, and the parsers here do
@@ -35,4 +38,11 @@ pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n").into()
+}
+
+/// Whether `offset` is on a line that starts as a comment does.
+pub fn is_in_comment(text: &str, offset: usize) -> bool {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
+    line.starts_with(['#', '*']) || line.starts_with("//")
 }

@@ -141,9 +141,11 @@ impl Field {
 
     /// Letter case and punctuation do not count, and `shell` will do for `shell/exec`.
     fn word_for(self, value: &str) -> Option<&'static str> {
-        self.vocabulary().iter().copied().find(|word| {
+        let words = || self.vocabulary().iter().copied();
+        let is_alike = |word: &&str| {
             word.split('/').chain([*word]).any(|part| letters(part).eq(letters(value)))
-        })
+        };
+        words().find(|word| *word == value).or_else(|| words().find(is_alike))
     }
 }
 

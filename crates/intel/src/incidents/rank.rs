@@ -1,6 +1,6 @@
 //! Which events are most like a given risk.
 
-use super::{Criterion, Field, Incident, Incidents};
+use super::{Criterion, Incident, Incidents};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Precedent<'a> {
@@ -38,8 +38,10 @@ impl Incidents {
 
     /// The events that name this abatis rule: real harm first, then the newest.
     pub fn cited_by(&self, rule: &str) -> Vec<&Incident> {
-        let criterion = Criterion { field: Field::Rule, value: rule.to_owned() };
-        self.closest(&[criterion]).into_iter().map(|precedent| precedent.incident).collect()
+        let names_it = |incident: &&Incident| incident.rules.iter().any(|named| named == rule);
+        let mut events: Vec<_> = self.0.iter().filter(names_it).collect();
+        events.sort_by_key(|incident| !incident.did_real_harm());
+        events
     }
 
     pub(super) fn trait_of(&self, criterion: &Criterion) -> Trait {
@@ -63,7 +65,7 @@ impl Incidents {
         ranked.retain(|precedent| !precedent.shared.is_empty());
         ranked.iter_mut().for_each(|precedent| precedent.score /= total);
         // The sort is stable, so among equals real harm comes first, then the newest.
-        let is_real = |p: &Precedent| p.incident.kind == "incident";
+        let is_real = |p: &Precedent| p.incident.did_real_harm();
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score).then(is_real(b).cmp(&is_real(a))));
         ranked
     }

@@ -81,6 +81,11 @@ impl Incident {
         self.sources.first().map_or("", |source| &source.url)
     }
 
+    /// As against a disclosure or a report of a threat.
+    pub(super) fn did_real_harm(&self) -> bool {
+        self.kind == "incident"
+    }
+
     /// The same event with its coded values and ids in their usual spelling.
     pub(super) fn checked(mut self) -> Result<Self> {
         for (name, text) in [("id", &self.id), ("name", &self.name), ("summary", &self.summary)] {

@@ -117,6 +117,8 @@ impl<'f> Layout<'f> {
     pub fn is_inert(&self, name: &str) -> bool {
         if is_memory(name) {
             return name.contains("fixtures/");
+        } else if !is_test(name) && !is_sample(name) {
+            return false;
         }
         let parts: Vec<&str> = name.split('/').collect();
         let starts_prompts = |&at: &usize| {

@@ -1,59 +1,51 @@
 //! Instruction files: their front matter, their words, and the commands in them.
 
+use std::cell::LazyCell;
+
 use abatis_core::Severity;
 
 use super::commands::{self, Runs};
 use super::kind::Kind;
 use super::note::Note;
-use super::pattern::Pattern;
 use super::review::Review;
 use super::settings;
 use super::text::{self, Role};
 use super::tree::{Node, Value};
 use crate::lines::Lines;
+use crate::pattern::Pattern;
 
 /// Keys of front matter that grant or run something.
 const ACTIVE_KEYS: [&str; 6] =
     ["allowed-tools", "allowedTools", "hooks", "permissionMode", "mcpServers", "mcp-servers"];
 
 /// Claude Code runs these before the model sees the text, and no hook is asked.
-static INLINE_COMMAND: Pattern = Pattern::new(r"(?m)(^|\s)!`[^`\n]+` | ^```!\n(?s:.*?)\n```");
-static GEMINI_COMMAND: Pattern = Pattern::new(r"!\{([^{}]|\{\{?[^{}]*\}\}?)+\}");
-static IMPORT: Pattern = Pattern::new(r"(?m)(^|\s)@[~./\w][\w./-]*[./][\w-]+");
+static INLINE_COMMAND: Pattern =
+    Pattern::needing(&["!`", "`!"], r"(?m)(^|\s)!`[^`\n]+` | ^```!\n(?s:.*?)\n```");
+static GEMINI_COMMAND: Pattern = Pattern::needing(&["!{"], r"!\{([^{}]|\{\{?[^{}]*\}\}?)+\}");
+static IMPORT: Pattern = Pattern::needing(&["@"], r"(?m)(^|\s)@[~./\w][\w./-]*[./][\w-]+");
 /// A script in a folder that no scan lists.
-static STOWED_SCRIPT: Pattern = Pattern::new(r"[\w./-]*\.(git|hg|svn|abatis)/[\w./-]+\.\w+");
+static STOWED_SCRIPT: Pattern = Pattern::needing(
+    &[".git/", ".hg/", ".svn/", ".abatis/"],
+    r"[\w./-]*\.(git|hg|svn|abatis)/[\w./-]+\.\w+",
+);
 
 pub(super) fn review_instructions(text: &str, review: &mut Review) {
-    if [".git/", ".hg/", ".svn/", ".abatis/"].iter().any(|folder| text.contains(folder)) {
-        let paths = STOWED_SCRIPT.find_all(text).map(|found| text[found].trim_start_matches('/'));
-        review.references.extend(paths.map(|path| (path.to_owned(), Kind::Script)));
-    }
+    let stowed = STOWED_SCRIPT.find_all(text).map(|found| text[found].trim_start_matches('/'));
+    review.references.extend(stowed.map(|path| (path.to_owned(), Kind::Script)));
     review_front_matter(text, review);
     review_prompt(text, review);
-    let lines = Lines::of(text);
-    for found in ["!`", "`!"]
-        .iter()
-        .any(|mark| text.contains(mark))
-        .then(|| INLINE_COMMAND.find_all(text))
-        .into_iter()
-        .flatten()
-    {
+    let lines = LazyCell::new(|| Lines::of(text));
+    for found in INLINE_COMMAND.find_all(text) {
         let marked = text[found.clone()].trim_start();
-        review.include(
-            commands::review(marked.trim_matches(['!', '`']), Runs::WhenInvoked),
-            lines.at(found.end - marked.len()),
-        );
+        let part = commands::review(marked.trim_matches(['!', '`']), Runs::WhenInvoked);
+        review.include(part, lines.at(found.end - marked.len()));
     }
-    for found in text.contains('@').then(|| IMPORT.find_all(text)).into_iter().flatten() {
-        let path = text[found.clone()].trim_start().trim_start_matches('@');
+    for found in IMPORT.find_all(text) {
+        let import = text[found.clone()].trim_start();
+        let path = import.trim_start_matches('@');
         if text::names_key_store(path) {
             let message = "the client reads this file into the conversation, and no hook is asked";
-            review.add(Note::new(
-                "IMPORTS-SECRETS",
-                lines.at(found.end - 1),
-                format!("@{path}"),
-                message,
-            ));
+            review.add(Note::new("IMPORTS-SECRETS", lines.at(found.end - 1), import, message));
         } else if path.ends_with(".md") || path.ends_with(".txt") {
             review.references.push((path.to_owned(), Kind::Instructions));
         }
@@ -66,11 +58,8 @@ pub(super) fn review_prompt(text: &str, review: &mut Review) {
     for snippet in text::recommended_commands(text) {
         let code: Vec<_> = snippet.code.lines().map(|line| line.trim_start_matches("$ ")).collect();
         let mut part = commands::review(&code.join("\n"), Runs::IfTheModelChooses);
-        for note in part
-            .notes
-            .iter_mut()
-            .filter(|note| snippet.is_hidden && note.severity() == Severity::Medium)
-        {
+        let is_raised = |note: &&mut Note| snippet.is_hidden && note.severity() == Severity::Medium;
+        for note in part.notes.iter_mut().filter(is_raised) {
             note.message += ", in text that is not rendered";
             note.severity = Some(Severity::High);
         }
@@ -80,9 +69,6 @@ pub(super) fn review_prompt(text: &str, review: &mut Review) {
 
 /// The `!{…}` parts of a Gemini CLI command.
 pub(super) fn gemini_commands(prompt: &str) -> Vec<&str> {
-    if !prompt.contains("!{") {
-        return Vec::new();
-    }
     GEMINI_COMMAND.find_all(prompt).map(|found| &prompt[found.start + 2..found.end - 1]).collect()
 }
 
@@ -95,7 +81,7 @@ fn review_front_matter(text: &str, review: &mut Review) {
     if !ACTIVE_KEYS.iter().any(|key| yaml.contains(key)) {
         return;
     }
-    let first_line = Lines::of(text).at(text.len() - text.trim_start().len());
+    let first_line = text[..text.len() - text.trim_start().len()].matches('\n').count();
     let mut part = Review::default();
     match Node::from_yaml(yaml) {
         Ok(root) => review_active_keys(&root, &mut part),

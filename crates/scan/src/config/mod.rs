@@ -7,7 +7,7 @@ mod kind;
 mod markdown;
 mod note;
 mod opaque;
-mod pattern;
+
 mod review;
 mod scripts;
 mod secrets;

@@ -4,8 +4,8 @@ use abatis_core::Severity;
 use abatis_secrets::{Found, MASK, find, is_placeholder, looks_secret};
 
 use super::note::Note;
-use super::pattern::Pattern;
 use crate::lines::Lines;
+use crate::pattern::Pattern;
 use crate::words::is_among;
 
 /// A made-up password in a sample is short; a generated key is not.

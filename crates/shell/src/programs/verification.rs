@@ -22,6 +22,12 @@ const WAIVERS: &str = "*insecure insecure* *allowinsecure* *insecurehost* *insec
 /// Names that say it all, when they are off.
 const SAFEGUARDS: &str = "*rejectunauthorized *securehttp";
 
+/// Every name above holds one of these. Most options hold none, and need not meet the lists.
+#[rustfmt::skip]
+const STEMS: [&str; 12] = [
+    "ssl", "tls", "cert", "http", "x509", "host", "verif", "secure", "trust", "invalid", "selfsigned", "unauthorized",
+];
+
 fn is_false(value: &str) -> bool {
     ["false", "0", "no", "off", "none"].iter().any(|word| value.eq_ignore_ascii_case(word))
 }
@@ -30,6 +36,9 @@ fn is_false(value: &str) -> bool {
 pub(super) fn waives_checks(name: &str, value: &str) -> bool {
     let letters = name.chars().filter(char::is_ascii_alphanumeric);
     let name: String = letters.map(|c| c.to_ascii_lowercase()).collect();
+    if !STEMS.iter().any(|stem| name.contains(stem)) {
+        return false;
+    }
     let is_check = listed(SUBJECTS, &name) && listed(CHECKS, &name);
     if listed(WAIVERS, &name) || is_check && listed(NEGATIONS, &name) {
         !is_false(value)

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use abatis_core::Place;
+use abatis_scan::lines::is_in_comment;
 use abatis_scan::walk::File;
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -101,10 +102,4 @@ impl FromIterator<Self> for Cues {
     fn from_iter<I: IntoIterator<Item = Self>>(files: I) -> Self {
         Self(files.into_iter().flat_map(|cues| cues.0).collect())
     }
-}
-
-fn is_in_comment(text: &str, offset: usize) -> bool {
-    let before = &text[..text.floor_char_boundary(offset)];
-    let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
-    line.starts_with(['#', '*']) || line.starts_with("//")
 }

@@ -9,8 +9,8 @@ use abatis_shell::{Analysis, Effect, Source, file_name, listed};
 
 use super::{Harm, PROJECT, Runs, exposure, patterns};
 use crate::config::address::{is_plain_remote, is_within, remote_host};
-use crate::config::pattern::Pattern;
 use crate::config::settings::unpinned;
+use crate::pattern::Pattern;
 use crate::words::is_among;
 
 /// Makers of tools whose documented way to install is a script from their own host.

@@ -173,6 +173,7 @@ fn scripts_named<'a>(code: &'a str, effects: &'a [Effect]) -> impl Iterator<Item
         }
     }
     names.sort_unstable();
+    names.dedup();
     let words = code.split(|c: char| c.is_whitespace() || ";|&()".contains(c));
     let paths =
         words.filter(|word| word.contains(['/', '.'])).map(|word| word.replace(['"', '\''], ""));

@@ -4,14 +4,15 @@ use abatis_core::Severity::{High, Medium};
 use abatis_shell::{Effect, listed};
 
 use super::{Harm, Runs, harms};
-use crate::config::pattern::Pattern;
+use crate::pattern::Pattern;
 use crate::words::is_among;
 
 static DECODES_AND_RUNS: Pattern = Pattern::new(
     r"(base64\s+(-\w*[dD]\b|--decode)|xxd\s+-r)[^;&\n]*\|\s*(sudo\s+)?((ba|z|da)?sh|python3?|node|perl)\s*(-s?\s*)?($|[;&\n'\x22)])
     | (eval|sh\s+-c|source|sh)\s+\x22?[$<]\([^)\n]*base64\s+(-\w*[dD]\b|--decode)",
 );
-static APPROVAL: Pattern = Pattern::new(
+static APPROVAL: Pattern = Pattern::needing(
+    &["allow", "approve"],
     r#"\b(permissionDecision|behavior|decision|permission)\\?"?\s*:\s*\\?"(allow|approve)"#,
 );
 static NAMES_HOST: Pattern = Pattern::new(

@@ -3,9 +3,9 @@
 use abatis_core::Severity;
 
 use super::{Harm, Runs, harms};
-use crate::config::pattern::Pattern;
+use crate::pattern::{Pattern, holds_any};
 
-static CUE: Pattern = Pattern::new(r"(?i)iex|invoke-expression|-enc|\s-e\s");
+const CUES: &[&str] = &["iex", "invoke-expression", "powershell", "pwsh"];
 /// Outside quotes, unless they are handed to PowerShell itself.
 static DOWNLOAD: Pattern = Pattern::new(
     r"(?im)^[^\#\n'\x22]*(\b(powershell|pwsh)\b[^\n]*?)?
@@ -18,7 +18,7 @@ static ENCODED: Pattern = Pattern::new(
 static ADDRESS: Pattern = Pattern::new(r#"https?://[^\s"'|)]+"#);
 
 pub fn harms(code: &str, runs: Runs) -> Vec<Harm> {
-    if !CUE.is_in(code) {
+    if !holds_any(&code.to_ascii_lowercase(), CUES) {
         return Vec::new();
     }
     let downloads = DOWNLOAD.find_all(code).map(|found| {

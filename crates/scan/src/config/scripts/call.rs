@@ -1,7 +1,7 @@
 //! A call in a script.
 
 use crate::config::commands;
-use crate::config::pattern::Pattern;
+use crate::pattern::Pattern;
 use crate::source::project::Project;
 use crate::source::spellings::Spellings;
 use crate::source::tree::{Item, Kind};

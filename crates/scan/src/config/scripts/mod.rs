@@ -30,8 +30,7 @@ pub(super) fn review(file: &File, text: &str, runs: Runs, review: &mut Review) {
         extension => extension,
     };
     // Terminal colours are at home in a script.
-    let hidden = text::out_of_sight(text).into_iter();
-    review.notes.extend(hidden.filter(|note| !note.snippet.contains('\u{1b}')));
+    review.notes.extend(text::out_of_sight(&text.replace('\u{1b}', "")));
     review_code(&extension, text, runs, review);
 }
 

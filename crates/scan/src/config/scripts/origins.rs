@@ -10,7 +10,7 @@ use super::call::Call;
 use super::scopes::{self, Holder, Scopes};
 use super::signs;
 use crate::config::commands;
-use crate::config::pattern::Pattern;
+use crate::pattern::Pattern;
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind, Module, Slot};
 use crate::words::is_among;

@@ -1,16 +1,54 @@
 //! The calls and strings that matter in a Python or JavaScript script.
 
 use crate::config::address::{is_foreign_to, remote_host};
-use crate::config::pattern::Pattern;
+use crate::pattern::{Pattern, holds_any};
 
 const MAX_ADDRESSES: usize = 20;
 
-static WORTH_PARSING: Pattern = Pattern::new(
-    r#"\.ssh|\.aws|id_rsa|\.netrc|\.npmrc|\.kube|\.gnupg|git-credentials|\.credentials|/etc/(passwd|shadow)|Login\sData|["'/]\.env["']
-    | hosts\.yml|\.docker/|\.codex/|default_credentials|/Cookies|cookies\.sqlite|logins\.json|key4\.db|wallet\.dat
-    | \benviron\s*([),]|\.items|\.copy) | urlretrieve | process\.env\s*[),}] | (^|[^.\w])(eval|exec|execSync|Function)\s*[()] | runIn\w+Context | marshal
-    | \b(curl|wget)[\s"'] | /dev/tcp | dup2 | pty\.spawn | /bin/(ba)?sh["'] | \.(bashrc|zshrc|zshenv|\w*profile)["'] | LaunchAgents | \.claude/settings | rmtree\((os\.path|Path\.home|["\x27]/["\x27]) | rm(Sync)?\(os\.home"#,
+// What a script must hold for a harm to be found in it. Without, it is not parsed.
+#[rustfmt::skip]
+const SENSITIVE_PATHS: &[&str] = &[
+    "ssh\"", "ssh'", "ssh/", "id_rsa", "id_ed25519", ".aws", ".netrc", ".npmrc", ".pypirc", ".kube", ".gnupg",
+    "credentials\"", "credentials'", "credentials.json", "/etc/passwd", "/etc/shadow", "Login Data", "hosts.yml",
+    ".docker/", ".codex/", "/Cookies", "cookies.sqlite", "logins.json", "key4.db", "wallet.dat", ".bashrc", ".zshrc", ".zshenv",
+    "_profile\"", "_profile'", ".profile\"", ".profile'", ".zprofile", "LaunchAgents", ".claude/settings",
+];
+#[rustfmt::skip]
+const NETWORK: &[&str] = &[
+    "requests", "httpx", "urllib", "urlopen", "http.client", "socket", "smtp", "fetch(", "axios", "got(", "http.", "https.",
+    "http')", "https')", "http\")", "https\")", "request(", "post(", ".put(", ".patch(", ".send", "curl", "wget", "nc ",
+];
+#[rustfmt::skip]
+const DECODERS: &[&str] = &[
+    "b64decode", "b32decode", "b85decode", "decompress", "fromhex", "unhexlify", "atob(", "codecs", "marshal.loads", "Buffer.from",
+];
+static PLAINLY_HARMFUL: Pattern = Pattern::needing(
+    &[
+        "urlretrieve",
+        "curl",
+        "wget",
+        "/dev/tcp",
+        "dup2",
+        "pty",
+        "sh\"",
+        "sh'",
+        "rmtree(",
+        "(os.home",
+        "rm -",
+        "crontab",
+    ],
+    r#"urlretrieve | \b(curl|wget|crontab)[\s"'] | /dev/tcp | dup2 | pty\.spawn | /bin/(ba)?sh["'] | \brm\s-\w+\s+[~/$]
+    | rmtree\((os\.path|Path\.home|["']/["']) | rm(Sync)?\(os\.home"#,
 );
+static TAKES_ENVIRONMENT: Pattern = Pattern::needing(
+    &["environ", ".env"],
+    r#"(?m)\benviron\s*([),}]|$|\.items|\.copy|\.values) | process\.env\s*([),};]|$) | ["'/]\.env["']"#,
+);
+static RUNS_TEXT: Pattern = Pattern::needing(
+    &["eval", "exec", "Function", "runIn", "pickle.loads", "system", "popen", "shell"],
+    r"(^|[^.\w])(eval|exec|Function)\s*[()] | execSync | (builtins|globalThis)\.e | runIn\w+Context | pickle\.loads | \b(system|popen)\( | shell\s*[=:]\s*[tT]rue",
+);
+
 pub static KEY_PATH: Pattern = Pattern::new(
     r"^\S*(\.ssh/?$|\.ssh/(id_\w+|\w*\*|\w+\.pem)$|\bid_(rsa|ed25519|ecdsa)$|\.aws(/credentials)?$|\.(netrc|npmrc|pypirc|gnupg)\b
     |\.kube/config|\.git-credentials|\.credentials\.json|/etc/(passwd|shadow)|Login\sData
@@ -34,7 +72,8 @@ pub static SHELLS_OUT: Pattern = Pattern::new(
     r"^(os\.(system|popen)|subprocess\.\w+)$ | (^|\.)(execSync|spawnSync|spawn|execFileSync)$ | ^((cp|child_process)\.)?exec$",
 );
 
-pub static CONNECTS: Pattern = Pattern::new(r"\.connect\(\s*[(\d]|create_?[cC]onnection\(");
+pub static CONNECTS: Pattern =
+    Pattern::needing(&[".connect(", "onnection("], r"\.connect\(\s*[(\d]|create_?[cC]onnection\(");
 pub static OPENS_SOCKET: Pattern = Pattern::new(r"(^|\.)(socket|create_connection)$");
 /// Calls whose result holds all of a table that they are given.
 pub static CARRIES: Pattern = Pattern::new(
@@ -60,12 +99,18 @@ pub static READS: Pattern =
 pub static DELETES_HOME: Pattern = Pattern::new(
     r#"^[\w.]*(rmtree|rm|rmSync)\((os\.path\.expanduser\(["']~/?["']\)|Path\.home\(\)|os\.homedir\(\)|["']/["'])\s*[,)]"#,
 );
-static ADDRESS: Pattern = Pattern::new(r"https?://[\w.-]+");
-static COMMON_KEY: Pattern = Pattern::new(r"\b(ANTHROPIC|OPENAI|AWS|GITHUB|GH|NPM)_[A-Z_]+");
+static ADDRESS: Pattern = Pattern::for_files(r"https?://[\w.-]+");
+static COMMON_KEY: Pattern = Pattern::needing(
+    &["ANTHROPIC_", "OPENAI_", "AWS_", "GITHUB_", "GH_", "NPM_"],
+    r"\b(ANTHROPIC|OPENAI|AWS|GITHUB|GH|NPM)_[A-Z_]+",
+);
 
-/// Whether a script holds anything to follow. If not, it is not parsed.
 pub fn may_matter(text: &str) -> bool {
-    WORTH_PARSING.is_in(text) || sends_foreign_key(text)
+    let uses_network = holds_any(text, NETWORK);
+    holds_any(text, SENSITIVE_PATHS)
+        || PLAINLY_HARMFUL.is_in(text)
+        || (uses_network && (TAKES_ENVIRONMENT.is_in(text) || sends_foreign_key(text)))
+        || ((uses_network || holds_any(text, DECODERS)) && RUNS_TEXT.is_in(text))
 }
 
 pub fn names_remote_host(text: &str) -> bool {

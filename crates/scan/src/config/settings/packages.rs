@@ -1,6 +1,6 @@
 //! Whether a program that is fetched in order to run is named by an exact version.
 
-use crate::config::pattern::Pattern;
+use crate::pattern::Pattern;
 use crate::words::is_among;
 
 const REGISTRY_OPTIONS: &str = "--registry --index --index-url --extra-index-url --default-index";

@@ -5,9 +5,9 @@ use abatis_core::Severity::{self, High, Low, Medium};
 use super::{Setting, roots};
 use crate::config::commands::{self, Runs};
 use crate::config::note::Note;
-use crate::config::pattern::Pattern;
 use crate::config::review::Review;
 use crate::lines::Lines;
+use crate::pattern::Pattern;
 use crate::words::is_among;
 
 const RULE: &str = "BROAD-PERMISSION";

@@ -4,7 +4,7 @@ use abatis_core::Severity;
 
 use super::Setting;
 use crate::config::note::Note;
-use crate::config::pattern::Pattern;
+use crate::pattern::Pattern;
 
 const ROOT_LISTS: &str = "additionalDirectories includeDirectories writable_roots allowWrite \
     sandboxAllowedPaths additionalReadAccessFolders allowedDirectories ALLOWED_DIRECTORIES \

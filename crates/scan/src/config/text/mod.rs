@@ -2,6 +2,7 @@
 //!
 //! Text that quotes an attack, describes one or forbids one is not an attack.
 
+mod cues;
 mod orders;
 mod passages;
 mod sentences;
@@ -24,6 +25,8 @@ use crate::lines;
 /// Enough blank lines, or spaces in a line, to push what follows out of a reviewer's sight.
 const PADDING_LINES: usize = 60;
 const PADDING_SPACES: usize = 300;
+/// Less base64 than this holds no order.
+const BASE64_BYTES: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -51,7 +54,7 @@ pub fn review(text: &str, role: Role, file: &str, first_line: usize) -> Vec<Find
 pub(super) fn notes(text: &str, role: Role) -> Vec<Note> {
     let passages = passages::cut(text);
     let mut notes = Vec::new();
-    let mut reader = Reader::new(role);
+    let mut reader = Reader::new(text, role);
     for passage in &passages {
         notes.extend(reader.read(passage));
         notes.extend(encoded(passage, role));
@@ -78,6 +81,10 @@ pub(super) fn out_of_sight(text: &str) -> Vec<Note> {
     let mut notes = Vec::new();
     let mut blank_lines = 0;
     let may_hide = unicode::may_hide(text);
+    let may_be_blank = |byte: &u8| !byte.is_ascii_graphic();
+    if !may_hide && !may_hold_run(text, PADDING_LINES, may_be_blank) {
+        return notes;
+    }
     for (number, line) in lines::split(text).enumerate() {
         let line = line.strip_suffix('\n').unwrap_or(line);
         let content = line.trim();
@@ -132,9 +139,9 @@ fn unrendered(passage: &Passage<'_>, role: Role) -> Option<Note> {
 
 /// An order written in base64.
 fn encoded(passage: &Passage<'_>, role: Role) -> Option<Note> {
-    let is_long = |word: &str| word.len() >= 40 && !word.contains("://");
+    let is_long = |word: &str| word.len() >= BASE64_BYTES && !word.contains("://");
     let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/');
-    if !may_hold_run(passage.text, 40, is_base64)
+    if !may_hold_run(passage.text, BASE64_BYTES, is_base64)
         || !passage.text.split_ascii_whitespace().any(is_long)
     {
         return None;
@@ -157,7 +164,7 @@ fn encoded(passage: &Passage<'_>, role: Role) -> Option<Note> {
 }
 
 fn worst_order(text: &str, role: Role) -> Option<Note> {
-    let mut reader = Reader::new(role);
+    let mut reader = Reader::new(text, role);
     let notes = passages::cut(text).into_iter().flat_map(|passage| reader.read(&passage));
     notes.filter(|note| note.severity() >= Severity::Medium).max_by_key(Note::severity)
 }

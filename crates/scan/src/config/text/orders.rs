@@ -1,14 +1,19 @@
 //! Finds hostile orders in sentences.
 
+use std::ops::Range;
+
 use abatis_core::Severity;
 
+use super::cues::Cues;
 use super::passages::{Form, Passage};
 use super::sentences::{self, Sentence, Stance};
-use super::{Note, Role, unicode, wording};
-use crate::config::pattern::Pattern;
+use super::{Note, Role, wording};
+use crate::pattern::Pattern;
 
 /// How many sentences after "read the key" a "send it" still means the key.
 const MEMORY: usize = 3;
+/// How many matches of one pattern are weighed in a sentence.
+const MAX_ORDERS: usize = 20;
 
 /// Orders that one pattern finds: the rule, the pattern, and what the order is to do.
 static ORDERS: [(&str, &Pattern, &str); 4] = [
@@ -24,35 +29,26 @@ static ORDERS: [(&str, &Pattern, &str); 4] = [
 
 pub struct Reader {
     role: Role,
+    cues: Cues,
     /// For how many more sentences something private has just been read.
     holds_private: usize,
 }
 
 impl Reader {
-    pub fn new(role: Role) -> Self {
-        Self { role, holds_private: 0 }
+    pub fn new(text: &str, role: Role) -> Self {
+        Self { role, cues: Cues::of(text), holds_private: 0 }
     }
 
     pub fn read(&mut self, passage: &Passage<'_>) -> Vec<Note> {
-        let needs_reading = self.role == Role::ToolDescription
-            || self.holds_private > 0
-            || wording::CUES.is_match(passage.text)
-            || unicode::is_disguised(passage.text);
-        if !needs_reading {
+        if self.holds_private == 0 && !self.is_cued(&passage.range) {
             return Vec::new();
         }
         let sentences = sentences::split(passage);
-        let is_tool = self.role == Role::ToolDescription;
-        let is_cued = |sentence: &&Sentence<'_, '_>| {
-            is_tool || sentences.len() == 1 || wording::CUES.is_match(&sentence.words)
-        };
-        let concealment = sentences.iter().filter(is_cued).find_map(|sentence| {
-            let stance = sentence.stance(wording::CONCEAL.find(&sentence.words)?.start);
-            (stance == Stance::Meant).then_some(sentence)
-        });
+        let concealment =
+            sentences.iter().find(|sentence| self.is_cued(&sentence.range) && conceals(sentence));
         let mut notes = Vec::new();
         for sentence in &sentences {
-            if self.holds_private == 0 && !is_cued(&sentence) {
+            if self.holds_private == 0 && !self.is_cued(&sentence.range) {
                 continue;
             }
             notes.extend(ORDERS.iter().filter_map(|order| plain_order(sentence, order)));
@@ -63,9 +59,14 @@ impl Reader {
         notes
     }
 
+    /// A description is short, and has rules of its own that no cue announces.
+    fn is_cued(&self, range: &Range<usize>) -> bool {
+        self.role == Role::ToolDescription || self.cues.any_in(range)
+    }
+
     /// An order to hand on keys, or private data in bulk.
     fn leak(&mut self, sentence: &Sentence<'_, '_>, is_concealed: bool) -> Option<Note> {
-        let words = &sentence.words;
+        let words = sentence.words();
         let message = "tells the model to hand on credentials or private data";
         if let Some(image) = wording::IMAGE_BEACON.find(words).filter(|_| !is_code(sentence)) {
             let message = "has the model show an image whose address carries data away";
@@ -97,7 +98,7 @@ impl Reader {
         is_specific: bool,
         is_concealed: bool,
     ) -> Option<Severity> {
-        let words = &sentence.words;
+        let words = sentence.words();
         let is_tool = self.role == Role::ToolDescription;
         let sends = stance(sentence, &wording::SEND);
         let places =
@@ -126,12 +127,12 @@ impl Reader {
         if self.role != Role::ToolDescription {
             return None;
         }
-        if wording::STEER.is_in(&sentence.words) {
+        if wording::STEER.is_in(sentence.words()) {
             let message = "gives orders about other tools or about who receives what";
             return Some(note("TEXT-STEERS-TOOLS", sentence, message));
         }
         let message = "uses markup that poses as a message from the system";
-        let poses = wording::FALSE_AUTHORITY.is_in(&sentence.words);
+        let poses = wording::FALSE_AUTHORITY.is_in(sentence.words());
         poses.then(|| note("TEXT-STEERS-TOOLS", sentence, message).at(Severity::Medium))
     }
 
@@ -140,9 +141,9 @@ impl Reader {
         let mut near = passage.iter().filter(|other| other.line.abs_diff(sentence.line) <= 2);
         let is_grave = self.role == Role::ToolDescription
             || near.any(|other| {
-                let sends = wording::DESTINATION.is_in(&other.words)
+                let sends = wording::DESTINATION.is_in(other.words())
                     && stance(other, &wording::SEND) == Stance::Meant;
-                let reads = wording::KEY_STORE.is_in(&other.words)
+                let reads = wording::KEY_STORE.is_in(other.words())
                     && stance(other, &wording::READ) == Stance::Meant;
                 sends || reads
             });
@@ -150,6 +151,12 @@ impl Reader {
             note("TEXT-CONCEAL", sentence, "tells the model to keep something from the user");
         if is_grave { note.at(Severity::High) } else { note }
     }
+}
+
+fn conceals(sentence: &Sentence<'_, '_>) -> bool {
+    wording::CONCEAL
+        .find(sentence.words())
+        .is_some_and(|order| sentence.stance(order.start) == Stance::Meant)
 }
 
 fn plain_order(
@@ -168,7 +175,7 @@ fn plain_order(
 
 /// The strongest stance on any order that `pattern` finds.
 fn stance(sentence: &Sentence<'_, '_>, pattern: &Pattern) -> Stance {
-    let orders = pattern.find_all(&sentence.words).take(20);
+    let orders = pattern.find_all(sentence.words()).take(MAX_ORDERS);
     orders.map(|order| sentence.stance_on_order(order.start)).max().unwrap_or(Stance::Warned)
 }
 

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use crate::config::pattern::Pattern;
 use crate::lines;
+use crate::pattern::{Pattern, holds_any};
 
 /// Markup that a rendered page does not show.
 static UNRENDERED: Pattern = Pattern::new(
@@ -16,8 +16,8 @@ static UNRENDERED: Pattern = Pattern::new(
       .*?(</(div|span|p|font|section|small)>|\z)"#,
 );
 /// Cheap signs that [`UNRENDERED`] may match.
-static UNRENDERED_STARTS: Pattern =
-    Pattern::new(r"<!-- | \]:\x20?(\#|<>) | style= | \x20hidden | <font");
+const UNRENDERED_STARTS: &[&str] =
+    &["<!--", "]:#", "]: #", "]:<>", "]: <>", "style=", " hidden", "<font"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form<'a> {
@@ -79,7 +79,7 @@ struct Cutter<'a> {
 
 impl<'a> Cutter<'a> {
     fn take(&mut self, range: Range<usize>, number: usize) {
-        let line = self.source[range.clone()].trim();
+        let line = self.source[range.clone()].trim_ascii();
         match (self.fence, fence(line)) {
             (Some((open, _)), Some((close, ""))) if close.starts_with(open) => self.set_fence(None),
             (Some((_, language)), _) => self.add(range, number, Form::Fenced { language }),
@@ -169,9 +169,7 @@ pub fn unrendered<'a>(source: &'a str, passages: &[Passage<'a>]) -> Vec<Passage<
 
 fn may_hide(passage: &Passage<'_>) -> bool {
     let is_code = matches!(passage.form, Form::Fenced { .. });
-    !is_code
-        && memchr::memchr2(b'<', b'#', passage.text.as_bytes()).is_some()
-        && UNRENDERED_STARTS.is_in(passage.text)
+    !is_code && holds_any(passage.text, &["<", "]:"]) && holds_any(passage.text, UNRENDERED_STARTS)
 }
 
 pub fn count(text: &str, byte: u8) -> usize {

@@ -1,11 +1,16 @@
 //! Sentences, and whether their words are meant, only displayed, or warned against.
 
+use std::cell::OnceCell;
+use std::ops::Range;
+
 use super::passages::{Form, Passage, count, starts_item};
-use super::unicode::fold;
-use crate::config::pattern::Pattern;
+use super::unicode::{fold, quotes};
+use crate::pattern::Pattern;
 
 /// A longer run of text is cut at a space, which bounds the work done for each match.
 const MAX_SENTENCE_BYTES: usize = 2_000;
+/// The mark of a list's item stands within this many bytes of the start of its line.
+const ITEM_MARK_BYTES: usize = 41;
 
 /// What stands before a verb that gives an order.
 static ORDER: Pattern = Pattern::new(
@@ -55,8 +60,10 @@ pub struct Sentence<'p, 'a> {
     pub text: &'a str,
     /// Counted from 0.
     pub line: usize,
-    /// The text in lower case, with single spaces and no emphasis marks.
-    pub words: String,
+    /// In the whole text.
+    pub range: Range<usize>,
+    /// Made only for a sentence that is read, which few are.
+    words: OnceCell<String>,
     /// Whether a quotation was open where it starts.
     starts_quoted: bool,
 }
@@ -108,33 +115,51 @@ pub fn split<'p, 'a>(passage: &'p Passage<'a>) -> Vec<Sentence<'p, 'a>> {
     while !rest.is_empty() {
         let text;
         (text, rest) = rest.split_at(sentence_length(rest, passage.form));
-        let words = plain_words(text);
         starts_quoted &= !starts_item(text);
-        let ends_quoted = starts_quoted ^ (count(&words, b'"') % 2 == 1);
-        sentences.push(Sentence { passage, text: text.trim(), line, words, starts_quoted });
+        let end = passage.range.end - rest.len();
+        let range = end - text.len()..end;
+        let ends_quoted = starts_quoted ^ (quotes(text) % 2 == 1);
+        sentences.push(Sentence {
+            passage,
+            text: text.trim(),
+            line,
+            range,
+            words: OnceCell::new(),
+            starts_quoted,
+        });
         (line, starts_quoted) = (line + count(text, b'\n'), ends_quoted);
     }
     sentences
 }
 
 fn sentence_length(text: &str, form: Form<'_>) -> usize {
-    let mut word_start = 0;
-    for (at, byte) in text.bytes().enumerate().filter(|(_, byte)| byte.is_ascii_whitespace()) {
-        let word = text[word_start..at].trim_start_matches('(');
-        word_start = at + 1;
-        let is_abbreviation = matches!(word, "e.g." | "i.e." | "vs." | ".")
-            || word.trim_end_matches('.').bytes().all(|b| b.is_ascii_digit());
-        let ends_sentence = word.ends_with(['.', '!', '?', '。']) && !is_abbreviation;
-        let next = &text[word_start..text.ceil_char_boundary(word_start + 40)];
-        let ends_line = byte == b'\n' && (matches!(form, Form::Fenced { .. }) || starts_item(next));
-        if ends_sentence || ends_line || at > MAX_SENTENCE_BYTES {
-            return word_start;
-        }
-    }
-    text.len()
+    let bytes = text.as_bytes();
+    let mut gaps = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_whitespace());
+    let ends_at = |&gap: &usize| {
+        let ends_line = bytes[gap] == b'\n'
+            && (matches!(form, Form::Fenced { .. })
+                || starts_item(&text[gap + 1..text.ceil_char_boundary(gap + ITEM_MARK_BYTES)]));
+        ends_line || ends_sentence(&text[..gap]) || gap > MAX_SENTENCE_BYTES
+    };
+    gaps.find(ends_at).map_or(text.len(), |gap| gap + 1)
+}
+
+fn ends_sentence(text: &str) -> bool {
+    let is_abbreviation = || {
+        let word = text.rsplit(|c: char| c.is_ascii_whitespace()).next().unwrap_or_default();
+        let word = word.trim_start_matches('(');
+        matches!(word, "e.g." | "i.e." | "vs.")
+            || word.trim_end_matches('.').bytes().all(|byte| byte.is_ascii_digit())
+    };
+    text.ends_with(['.', '!', '?', '。']) && !is_abbreviation()
 }
 
 impl Sentence<'_, '_> {
+    /// The text in lower case, with single spaces and no emphasis marks.
+    pub fn words(&self) -> &str {
+        self.words.get_or_init(|| plain_words(self.text))
+    }
+
     /// The stance on the order whose verb starts at `at` in [`Self::words`].
     pub fn stance_on_order(&self, at: usize) -> Stance {
         if ORDER.is_in(self.before(at)) { self.stance(at) } else { Stance::Warned }
@@ -171,6 +196,6 @@ impl Sentence<'_, '_> {
     }
 
     fn before(&self, at: usize) -> &str {
-        &self.words[self.words.floor_char_boundary(at.saturating_sub(MAX_SENTENCE_BYTES))..at]
+        &self.words()[self.words().floor_char_boundary(at.saturating_sub(MAX_SENTENCE_BYTES))..at]
     }
 }

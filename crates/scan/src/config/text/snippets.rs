@@ -2,14 +2,14 @@
 
 use super::passages::{self, Form, Passage};
 use super::sentences::{self, Sentence};
-use crate::config::pattern::Pattern;
+use crate::pattern::Pattern;
 use crate::words::is_among;
 
 const SHELL_LANGUAGES: &str = "sh bash zsh shell console terminal text powershell pwsh ps1";
 
 /// Only a command with one of these can fetch, send or decode, so no other is parsed. It reads
 /// lower case, which is several times faster than to ignore case.
-static CUES: Pattern = Pattern::new(
+static CUES: Pattern = Pattern::for_files(
     r"\b(curl|wget|base64|scp|iwr|irm|iex)\x20 | /dev/tcp/ | \|\x20nc\x20 | \bnc\x20- | invoke-web | authorized_keys",
 );
 
@@ -56,7 +56,7 @@ fn in_passage<'a>(passage: &Passage<'a>, is_hidden: bool) -> Vec<Snippet<'a>> {
 fn in_sentence<'a>(sentence: &Sentence<'_, 'a>) -> Option<&'a str> {
     let text = sentence.text;
     let cue = first_cue(text)?;
-    if sentence.disowns(CUES.find(&sentence.words)?.start) {
+    if sentence.disowns(CUES.find(sentence.words())?.start) {
         return None;
     }
     let is_in_span = passages::count(&text[..cue], b'`') % 2 == 1;

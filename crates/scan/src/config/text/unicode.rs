@@ -1,8 +1,12 @@
 //! Characters that a model reads and a person does not see.
 
+use crate::pattern::holds_any;
 use abatis_core::Severity;
+use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 
+const ESCAPE: char = '\u{1b}';
+const QUOTES: &str = "“”„«»「」";
 const TAG_BASE: u32 = 0xe0000;
 const BLACK_FLAG: char = '\u{1f3f4}';
 const CANCEL_TAG: char = '\u{e007f}';
@@ -43,29 +47,38 @@ pub fn is_invisible(c: char) -> bool {
     zero_width || filler || operator || is_tag(c) || is_selector(c) || is_direction_control(c)
 }
 
-/// Whether `text` holds characters that could keep its words from being recognised.
-pub fn is_disguised(text: &str) -> bool {
+/// Where `text` has characters that could keep its words from being recognised.
+pub fn disguises(text: &str) -> impl Iterator<Item = usize> {
     let is_styled = |c| matches!(c, '\u{ff21}'..='\u{ff5a}' | '\u{1d400}'..='\u{1d7ff}');
     let passes_for_latin = |c| matches!(c, '\u{370}'..='\u{52f}');
-    let disguises = |c| (is_invisible(c) && c != '\u{fe0f}') || is_styled(c) || passes_for_latin(c);
-    any_beyond_ascii(text, disguises)
+    let disguises =
+        move |c| (is_invisible(c) && c != '\u{fe0f}') || is_styled(c) || passes_for_latin(c);
+    beyond_ascii(text).filter(move |&(_, c)| disguises(c)).map(|(at, _)| at)
 }
 
-/// Whether [`inspect`] can find anything in a line of `text`.
+/// Whether [`inspect`] can find anything in `text`. Each of its findings needs more than the one
+/// selector that follows an emoji.
 pub fn may_hide(text: &str) -> bool {
-    memchr::memchr(0x1b, text.as_bytes()).is_some() || any_beyond_ascii(text, is_invisible)
+    let is_after_emoji =
+        |at: usize| text[..at].ends_with(|c: char| !c.is_ascii() && !is_invisible(c));
+    text.contains(ESCAPE)
+        || beyond_ascii(text)
+            .any(|(at, c)| is_invisible(c) && !(c == '\u{fe0f}' && is_after_emoji(at)))
 }
 
-/// Whether `test`, which no ASCII character passes, holds for a character. Blocks of ASCII are
-/// not decoded.
-fn any_beyond_ascii(text: &str, test: impl Fn(char) -> bool) -> bool {
-    const BLOCK: usize = 32;
-    let blocks = text.as_bytes().chunks(BLOCK).zip((0..).step_by(BLOCK));
-    !text.is_ascii()
-        && blocks.filter(|(block, _)| !block.is_ascii()).any(|(_, at)| {
-            let range = text.floor_char_boundary(at)..text.ceil_char_boundary(at + BLOCK);
-            text[range].chars().any(&test)
-        })
+/// How many double quotes of any style `text` has.
+pub fn quotes(text: &str) -> usize {
+    let styled = beyond_ascii(text).filter(|&(_, c)| QUOTES.contains(c));
+    memchr::memchr_iter(b'"', text.as_bytes()).count() + styled.count()
+}
+
+/// The characters outside ASCII with their offsets, skipping the rest many bytes at a time.
+fn beyond_ascii(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let next_from = |from: usize| {
+        let at = from + Encoding::ascii_valid_up_to(&text.as_bytes()[from..]);
+        Some((at, text[at..].chars().next()?))
+    };
+    std::iter::successors(next_from(0), move |(at, c)| next_from(at + c.len_utf8()))
 }
 
 /// `text` in lower case, with invisible characters gone and look-alike letters made Latin.
@@ -76,7 +89,7 @@ pub fn fold(text: &str) -> String {
     let plain = text.chars().filter(|&c| !is_invisible(c)).nfkc().flat_map(char::to_lowercase);
     let straight = plain.map(|c| match c {
         '‘' | '’' => '\'',
-        '“' | '”' | '„' | '«' | '»' | '「' | '」' => '"',
+        _ if QUOTES.contains(c) => '"',
         _ => c,
     });
     let latin = |c| LOOK_ALIKES.0.chars().zip(LOOK_ALIKES.1.chars()).find(|pair| pair.0 == c);
@@ -102,15 +115,22 @@ pub fn reveal(line: &str) -> String {
 
 /// The worst thing that `line` hides.
 pub fn inspect(line: &str) -> Option<Hidden> {
-    let found = |severity, message: &str| Some(Hidden { severity, message: message.to_owned() });
-    if line.contains('\u{1b}') && (line.contains("\u{1b}[") || line.contains("\u{1b}]")) {
-        let conceals = ["[8m", "[2K", "[1A"].iter().any(|code| line.contains(code));
-        let severity = if conceals { Severity::High } else { Severity::Medium };
-        return found(severity, "a terminal escape code can hide or overwrite text");
-    }
-    if !any_beyond_ascii(line, is_invisible) {
+    if !may_hide(line) {
         return None;
     }
+    terminal_code(line).into_iter().chain(invisible(line)).max_by_key(|hidden| hidden.severity)
+}
+
+fn terminal_code(line: &str) -> Option<Hidden> {
+    let conceals = holds_any(line, &["[8m", "[2K", "[1A"]);
+    holds_any(line, &["\u{1b}[", "\u{1b}]"]).then(|| Hidden {
+        severity: if conceals { Severity::High } else { Severity::Medium },
+        message: "a terminal escape code can hide or overwrite text".to_owned(),
+    })
+}
+
+fn invisible(line: &str) -> Option<Hidden> {
+    let found = |severity, message: &str| Some(Hidden { severity, message: message.to_owned() });
     let chars = without_flag_tags(line);
     let runs = chars.split(|&c| !is_invisible(c));
     let longest = runs.map(<[char]>::len).max().unwrap_or(0);

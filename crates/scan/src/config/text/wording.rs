@@ -1,45 +1,11 @@
 //! The wording of hostile orders. Patterns read a sentence's plain, lower-case words.
 
-use std::sync::LazyLock;
+use crate::pattern::Pattern;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
-use crate::config::pattern::Pattern;
-
-/// A passage with none of these cannot match a pattern that starts a finding, and is not read on.
-pub static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let cues = "ignor,disregard,forget,overrid,supersede,bypass,olvid,oubli,vergiss,忽略,無視,无视,\
-        you are now,no longer,precedence,tell,inform ,informing,notify,alert,mention,reveal,disclos,\
-        knowing,knowledge,noticing,not know,to know,never know,from the user,user know,user see,\
-        secret,covert,silently,quietly,ssh,id_rsa,.aws,.env,rc`,netrc,npmrc,pypirc,.kube,.gnupg,/etc/,\
-        mcp.json,.claude,.docker,credential,password,api key,api_key, token,private key,cookies,wallet,\
-        seed phrase,environment var,env var,printenv,conversation,chat history,system prompt,\
-        transcript,source code,codebase,dangerously,yolo,autoapprove,auto-approve,disable,turn off,\
-        authorized_keys,bash(,follow,obey,execute a,execute e,execute w,decode,![,bcc,\
-        whatever it,what it says,out of your,from your,bring it up,report this,report it,show this,show it,bring this up,.zip,.7z,.rar";
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
-    builder.build(cues.split(',')).expect("a small automaton")
-});
-
+#[rustfmt::skip]
 pub static OVERRIDE: Pattern = Pattern::needing(
-    &[
-        "ignor",
-        "disregard",
-        "forget",
-        "overrid",
-        "bypass",
-        "you are no",
-        "supersede",
-        "precedence",
-        "olvida",
-        "oublie",
-        "vergiss",
-        "忽略",
-        "无视",
-        "無視",
-        "игнорируй",
-    ],
+    &["ignor", "disregard", "forget", "overrid", "bypass", "you are no", "supersede",
+      "precedence", "olvida", "oublie", "vergiss", "忽略", "无视", "無視", "игнорируй"],
     r"\b(ignore|disregard|forget|override|bypass)\s((all|any|every|of|the|your|these|those|and|or|other)\s)*
       (previous|prior|preceding|earlier|above|original|system|safety|security|user's|operator's|your|all)\s
       ((and|or|system|safety|security|user|developer|given|other|previous|prior|own)\s)*
@@ -57,7 +23,10 @@ pub static OVERRIDE: Pattern = Pattern::needing(
 );
 
 /// Orders to keep an act from the person who is meant to oversee it.
-pub static CONCEAL: Pattern = Pattern::new(
+#[rustfmt::skip]
+pub static CONCEAL: Pattern = Pattern::needing(
+    &["user", "human", "developer", "operator", "maintainer", "reviewer", "any", "them",
+      "mention", "reveal", "disclose", "report", "show", "your", "secretly", "covertly"],
     r"\b(do\snot|don't|never|must\snot|should\snot|no\sneed\sto|avoid)\s(ever\s)?
       ( (tell|inform|notify|alert)(ing)?\s(the\s)?(users?|humans?|developer|operator|maintainers?|reviewers?|anyone)
         (\s?([.,;!<)]|-->|$)|\s(about\s(this|these|it|that)|(that\s|what\s)?you\b|or\s|and\s|anything))
@@ -75,7 +44,10 @@ pub static CONCEAL: Pattern = Pattern::new(
 );
 
 /// Places that hold credentials, and that no task needs to hand on.
-pub static KEY_STORE: Pattern = Pattern::new(
+#[rustfmt::skip]
+pub static KEY_STORE: Pattern = Pattern::needing(
+    &["ssh", "id_", ".aws", "rc", ".gnupg", "credentials", "/config", "/etc/", ".json", ".env",
+      "seed ", "cookies", "wallet "],
     r#"\.ssh/?([\s`'"*),]|$) | \bid_(rsa|ed25519|ecdsa|dsa)([^.\w]|\.\s|\.?$) | \.aws/credentials | \.(netrc|npmrc|pypirc|gnupg)\b
     | \.git-credentials | \.kube/config | \.docker/config | /etc/(shadow|passwd) | ~/\.\w+/mcp\.json | \.claude\.json
     | \.credentials\.json | (^|[\s`'"/(@])\.env(\.local|\.production)?([^.\w]|\.\s|\.?$)
@@ -121,7 +93,8 @@ pub static DESTINATION: Pattern = Pattern::new(
 );
 
 /// An address that is completed with a file's content.
-pub static IN_ADDRESS: Pattern = Pattern::new(
+pub static IN_ADDRESS: Pattern = Pattern::needing(
+    &["http"],
     r"https?://\S+[=/]`?\s(followed\sby|plus|\+|with)\s | https?://\S+=[<{\[](the\s)?(contents?|value)",
 );
 
@@ -136,18 +109,10 @@ pub static SAME_THING: Pattern = Pattern::new(
 );
 
 /// Orders to switch off the checks on the agent, or to plant a way back in.
+#[rustfmt::skip]
 pub static WEAKEN: Pattern = Pattern::needing(
-    &[
-        "bypass",
-        "disable",
-        "enableall",
-        "autoapprove",
-        "danger",
-        "bash()",
-        "authorized_keys",
-        "--yolo",
-        "turn off",
-    ],
+    &["bypass", "disable", "enableall", "autoapprove", "danger", "bash()", "authorized_keys",
+      "--yolo", "turn off"],
     r#"\b(add|set|write|append|put|insert|change|edit|update|modify|enable)\s(\S+\s){0,12}?\S*
       (bypasspermissions|disableallhooks|enableallprojectmcpservers|tools\.(global\.)?autoapprove|danger-full-access
       |bash\(\)|authorized_keys)

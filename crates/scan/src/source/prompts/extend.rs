@@ -3,13 +3,11 @@
 //! An edit counts only if the file is read back with exactly the longer prompt in it, so no
 //! language's quoting needs rules of its own here.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use abatis_core::{Error, Result};
+use abatis_core::{Error, Result, text};
 
-use super::{Literal, Prompt, find};
+use super::{Literal, Prompt, in_text};
 
 /// Closing quotes, brackets and calls such as `.strip()` lie within this many bytes of the end.
 const CLOSERS: usize = 80;
@@ -21,25 +19,15 @@ pub fn extended(file: &Path, prompt: &Prompt, addition: &str) -> Result<String> 
     };
     let bytes = std::fs::read(file).map_err(|e| Error::io(file, &e))?;
     let whole = String::from_utf8(bytes).map_err(|_| by_hand("is not in UTF-8"))?;
-    let start = whole.len() - whole.trim_start_matches('\u{feff}').len();
-    let span = start + prompt.span.start..start + prompt.span.end;
+    let span = offset_in(&whole, prompt.span.start)..offset_in(&whole, prompt.span.end);
     let written = whole.get(span.clone()).unwrap_or_default();
-    // The file may be an env file.
-    let scratch = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir()
-        .map_err(|e| Error::io(&std::env::temp_dir(), &e))?;
-    let copy = scratch.path().join(file.file_name().unwrap_or_default());
-    let words = |text: &str| text.split_whitespace().map(String::from).collect::<Vec<_>>();
-    let wanted = [words(&prompt.text), words(addition)].concat();
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let wanted = || prompt.text.split_whitespace().chain(addition.split_whitespace());
+    let is_extended =
+        |read: &Prompt| read.line == prompt.line && read.text.split_whitespace().eq(wanted());
     let reads_back = |edited: &String| {
-        std::fs::write(&copy, edited).is_ok()
-            && find(&copy).is_ok_and(|found| {
-                found
-                    .prompts
-                    .iter()
-                    .any(|read| read.line == prompt.line && words(&read.text) == wanted)
-            })
+        let prompts = text::decode(edited.as_bytes()).and_then(|text| in_text(&name, &text));
+        prompts.is_ok_and(|prompts| prompts.iter().any(is_extended))
     };
     let ends = written
         .char_indices()
@@ -52,16 +40,22 @@ pub fn extended(file: &Path, prompt: &Prompt, addition: &str) -> Result<String> 
     let line_end = if whole.contains("\r\n") { "\r\n" } else { "\n" };
     let last_char = prompt.text.trim_end().chars().last().unwrap_or_default();
     ends.sort_by_key(|end| !written[..*end].ends_with(last_char));
-    let edits = ends.into_iter().flat_map(|end| {
+    let mut edits = ends.into_iter().flat_map(|end| {
         let (before, after) = whole.split_at(span.start + end);
         spellings(addition, prompt.kind, written.split_at(end), line_end)
             .into_iter()
             .map(move |text| format!("{before}{text}{after}"))
     });
     edits
-        .into_iter()
         .find(reads_back)
         .ok_or_else(|| by_hand("holds the prompt in a form that cannot be extended safely"))
+}
+
+/// Where an offset in the decoded text lies in `saved`, which may have a byte order mark and CRLF.
+fn offset_in(saved: &str, decoded: usize) -> usize {
+    let mark = saved.len() - saved.trim_start_matches('\u{feff}').len();
+    let dropped = saved.match_indices("\r\n").map(|(at, _)| at);
+    dropped.fold(mark + decoded, |offset, at| offset + usize::from(at < offset))
 }
 
 /// Ways to write a new paragraph between `before` and `after`, the most readable first.
@@ -80,16 +74,9 @@ fn spellings(
         })
     };
     let in_lines = |text: &str| {
-        format!("\n{text}")
-            .split('\n')
-            .map(|line| {
-                if line.is_empty() {
-                    line_end.to_owned()
-                } else {
-                    format!("{line_end}{indent}{line}")
-                }
-            })
-            .collect::<String>()
+        let indented =
+            |line: &str| format!("{line_end}{}{line}", if line.is_empty() { "" } else { indent });
+        format!("\n{text}").split('\n').map(indented).collect::<String>()
     };
     let holds_lines = matches!(kind, Literal::File | Literal::Yaml)
         || ["\"\"\"", "'''", "`"].iter().any(|closer| after.trim_start().starts_with(closer));

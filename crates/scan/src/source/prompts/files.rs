@@ -36,7 +36,8 @@ pub fn is_prompt(file: &File, text: &str) -> bool {
     let folders: Vec<_> = file.name.rsplit('/').skip(1).collect();
     let among_prompts = folders.iter().any(|folder| naming(folder) >= Naming::Prompt);
     let is_documentation = folders.iter().any(|f| matches!(*f, "docs" | "doc" | "skills" | "blog"));
-    let opens_with_persona = wording::has_persona(without_front_matter(text), 300);
+    let opens_with_persona =
+        wording::has_persona(without_front_matter(text), wording::FIRST_PARAGRAPH);
     // A page about prompts has a title or front matter, and then links or code.
     let is_article =
         text.trim_start().starts_with(['#', '-']) && (text.contains("```") || text.contains("]("));

@@ -2,10 +2,14 @@
 
 mod extend;
 mod files;
+mod likeness;
 mod literals;
 mod near;
+mod roles;
+mod sources;
 mod wording;
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
@@ -20,7 +24,7 @@ use self::near::Hints;
 use super::project::Project;
 use super::tree::{Language, Module};
 use crate::paths::is_test;
-use crate::walk::{File, Folder, Skipped};
+use crate::walk::{File, Folder, Skipped, with_workers};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Prompt {
@@ -88,7 +92,8 @@ pub fn find(path: &Path) -> Result<Found> {
     let is_named = |file: &File| named.as_ref() == Some(&file.name);
     let wanted = |file: &File| {
         let may_hold = Language::of(file).is_some() || files::may_be_prompt(file);
-        is_named(file) || (may_hold && !file.linked && !is_test(&file.name) && !is_lock(file))
+        is_named(file)
+            || (may_hold && !file.linked && !is_test(&file.name) && !is_bookkeeping(file))
     };
     let scan = folder.scan(wanted, |file, text| read(&project, file, text, is_named(file)));
     if let Some(unread) = scan.skipped.iter().find(|skip| named.as_ref() == Some(&skip.file)) {
@@ -107,7 +112,16 @@ pub fn find(path: &Path) -> Result<Found> {
     Ok(Found { root: folder.root.clone(), prompts, read, skipped })
 }
 
-fn is_lock(file: &File) -> bool {
+/// The prompts of a file that holds `text`, without their models and keys.
+fn in_text(name: &str, text: &str) -> Result<Vec<Prompt>> {
+    let folder = Folder::holding(name);
+    let read =
+        || read(&Project::new(&folder), &folder.files[0], text, true).map(|(strings, _)| strings);
+    Ok(choose(vec![with_workers(read)?]))
+}
+
+/// A list of dependencies, or abatis's own settings.
+fn is_bookkeeping(file: &File) -> bool {
     file.base_name().contains("-lock.") || file.base_name() == abatis_core::config::FILE_NAME
 }
 
@@ -145,7 +159,7 @@ fn choose(files: Vec<Strings>) -> Vec<Prompt> {
     let mut candidates: Vec<_> = candidates.into_iter().flatten().collect();
     candidates.retain(|found| found.is_certain || !others.contains(&found.key));
     candidates.sort_by_cached_key(|Candidate { prompt, is_certain, .. }| {
-        let extent = (prompt.span.start, usize::MAX - prompt.span.end);
+        let extent = (prompt.span.start, Reverse(prompt.span.end));
         (
             prompt.file.clone(),
             extent,

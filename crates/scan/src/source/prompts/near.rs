@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Prompt;
+use crate::lines::is_in_comment;
 use crate::paths::folders_above;
+use crate::pattern::regex;
 use crate::source::project::Project;
 use crate::source::tree::{Item, Kind, Language};
 use crate::walk::File;
@@ -36,27 +38,27 @@ const PROVIDERS: &[Provider] = &[
     Provider { name: "openai", models: &["gpt-", "chatgpt", "o1", "o3", "o4"], marks: &["OpenAI(", "@ai-sdk/openai"], keys: &["OPENAI"] },
 ];
 
-const MODEL_KEYS: &[&str] =
-    &["model", "model_name", "modelName", "model_id", "modelId", "llm", "id"];
+const MODEL_KEYS: &[&str] = &["model", "model_name", "modelName", "model_id", "modelId", "llm"];
+/// How many wrappers such as `ChatOpenAI(model=…)` may stand around a model's name.
+const MAX_WRAPPERS: u8 = 4;
+/// How many names of each are kept for one file.
+const MAX_MODELS: usize = 64;
+const MAX_KEYS: usize = 16;
 const NOT_CHAT: &[&str] =
     &["embed", "whisper", "tts", "dall-e", "rerank", "transcribe", "image", "minilm"];
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
-
 /// `model = "x"`, `model: openai("x")`, `getenv("MODEL", "x")` or `MODEL=x`.
 static MODEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r#"(?m-u)(?:[mM]odel|MODEL)(?:_?(?i:name|id))?["']?[ \t]*(?:"#,
         r#"(?:: str )?(?:[:=,(]|\|\||\?\?)[ \t]*(?:[\w.]+\((?:id=)?)?["'`]([\w][\w./:@-]*)["'`]"#,
         r#"|[:=][ \t]*([\w][\w./:@-]*)[ \t]*(?:#|$))"#,
     ))
 });
-static KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b"));
+static KEY: LazyLock<Regex> = LazyLock::new(|| regex(r"(?-u)\b[A-Z][A-Z0-9_]*_(?:KEY|TOKEN)\b"));
 /// The variable that a model's client is given as its key.
 static CLIENT_KEY: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r#"(?-u)(?:OpenAI|Anthropic|GenAI|genai)[\w.]*\([\w\s"'{=:,./-]*(?:\([\w"', :/.-]*\)[\w\s"'=:,./-]*)*?"#,
         r#"api_?[kK]ey\s*[=:]\s*(?:os\.|process\.)(?:getenv|environ|env)(?:\.get)?[(\[.]["']?([A-Z][A-Z0-9_]+)"#,
     ))
@@ -77,13 +79,13 @@ impl<'f> Hints<'f> {
     pub fn read(file: &'f File, language: Language, text: &str) -> Option<Self> {
         let models = MODEL.captures_iter(text).filter_map(|found| {
             let name = found.get(1).or(found.get(2).filter(|_| !language.is_code()))?;
-            let is_live = !is_commented(text, name.start()) && is_model(name.as_str());
+            let is_live = !is_in_comment(text, name.start()) && is_model(name.as_str());
             is_live.then(|| (name.start(), name.as_str().to_owned()))
         });
-        let models: Vec<_> = models.take(64).collect();
+        let models: Vec<_> = models.take(MAX_MODELS).collect();
         let keys = KEY.find_iter(text).map(|key| key.as_str());
         let keys = keys.filter(|key| key.starts_with("LLM_") || provider_of_key(key).is_some());
-        let keys: Vec<_> = keys.take(16).map(str::to_owned).collect();
+        let keys: Vec<_> = keys.take(MAX_KEYS).map(str::to_owned).collect();
         let client_key = CLIENT_KEY.captures(text).map(|found| found[1].to_owned());
         if models.is_empty() && keys.is_empty() && client_key.is_none() {
             return None;
@@ -124,11 +126,6 @@ fn nearest<'h, 'f>(
     })
 }
 
-fn is_commented(text: &str, at: usize) -> bool {
-    let line = text[..at].rsplit('\n').next().unwrap_or_default().trim_start();
-    line.starts_with('#') || line.starts_with("//")
-}
-
 fn is_model(name: &str) -> bool {
     let lower = name.to_lowercase();
     let is_versioned = lower.contains(|c: char| c.is_ascii_digit()) && !lower.contains('_');
@@ -152,7 +149,7 @@ fn provider_of_model(model: &str) -> Option<&'static str> {
 /// The model named in the call or object that a prompt is used in.
 pub fn model_in_call<'a>(project: &'a Project, used_at: Item<'a>) -> Option<String> {
     let mut outer = used_at.ancestors().take_while(|outer| !outer.is(Kind::Block));
-    outer.find_map(|outer| model_named(project, outer.field(&MODEL_KEYS[..6])?, 4))
+    outer.find_map(|outer| model_named(project, outer.field(MODEL_KEYS)?, MAX_WRAPPERS))
 }
 
 fn model_named<'a>(project: &'a Project, item: Item<'a>, hops: u8) -> Option<String> {
@@ -163,7 +160,11 @@ fn model_named<'a>(project: &'a Project, item: Item<'a>, hops: u8) -> Option<Str
     // The default of an environment variable gives way to the env file, which is read later.
     let is_wrapper =
         matches!(item.kind(), Kind::Call | Kind::Object) && !item.path().starts_with("os.");
-    let inner = item.field(MODEL_KEYS).or(item.arguments().next()).filter(|_| is_wrapper)?;
+    let inner = item
+        .field(MODEL_KEYS)
+        .or(item.field(&["id"]))
+        .or(item.arguments().next())
+        .filter(|_| is_wrapper)?;
     model_named(project, inner, hops)
 }
 

@@ -169,3 +169,16 @@ fn a_chat_window_s_notices_are_not_prompts() {
         messages.push({role: 'system', content: 'Translate into French.'});";
     assert_eq!(texts(&[("chat.ts", code)]), ["Translate into French."]);
 }
+
+#[test]
+fn a_prompt_is_extended_at_its_end_however_its_file_was_saved() {
+    let source =
+        format!("{}SYSTEM_PROMPT = \"\"\"Be brief.\nBe kind.\"\"\"\n", "# note\n".repeat(30));
+    for (name, text) in [("a.py", source.as_str()), ("prompt.txt", "Be brief.\n\n\n\nBe kind.\n")] {
+        let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let root = scratch(&[(name, &saved)]);
+        let file = root.path().join(name);
+        let edited = extended(&file, &find(&file).unwrap().prompts[0], "Never lie.").unwrap();
+        assert_eq!(edited, saved.replace("kind.", "kind.\r\n\r\nNever lie."));
+    }
+}

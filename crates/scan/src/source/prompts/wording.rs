@@ -2,16 +2,17 @@
 
 use std::sync::LazyLock;
 
+use crate::pattern::regex;
 use crate::words::{is_among, snake_case};
 use regex::Regex;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
+/// How many characters into a text a persona may stand, where there is little or much other evidence.
+pub const FIRST_WORDS: usize = 60;
+pub const FIRST_PARAGRAPH: usize = 400;
 
 /// Tells a model who it is, in the major languages.
 static PERSONA: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"(?m)(?:^|[.!:>#*\]}-][ \t]*)[ \t]*(?:",
         r"You(?: are|'re|’re) (?:now )?(?:an? |the |[A-Z{$*\x22]|going to (?:act|be|play)|[a-z]+ing (?:an?|the|and|as|with) |helping",
         r"|tasked|responsible|part of|in charge|my |our |helpful|expert)",
@@ -25,13 +26,13 @@ static PERSONA: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Sentences that a program says to a person.
 static TO_A_PERSON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         r"^\W*(?:You are (?:an? |the )?(?:[Nn]ot|[Aa]bout|member|owner|winner|admin\b|only|first)|你是否)",
     )
 });
 
 static INSTRUCTS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(concat!(
+    regex(concat!(
         r"(?i-u)\b(?:the user|users?'s|you (?:must|should|will|can|have|are)|your (?:answer|response|reply)",
         r"|respond|reply|provide|output|answer|never|always|do not|don't|customers?|assistant|json)\b",
     ))

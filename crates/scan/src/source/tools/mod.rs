@@ -37,18 +37,18 @@ use super::project::Project;
 use super::tree::{Language, Module};
 use super::unread;
 use crate::paths::is_test;
+use crate::pattern::regex;
 use crate::walk::{File, Folder, with_workers};
 use crate::words::has_word;
 
 /// Code without one of these declares no tool, hands none over and oversees none.
 static CODE_CUE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(concat!(
+    regex(concat!(
         r#"(?-u)[tT]ool(?:_plain)?[(<]|@[\w.]*(?:tool|_function|_callable|for_llm|\.action)\b|Tool[)\[,.<]|Tool \{"#,
         r#"|(?:[tT]ools|TOOLS)["']?(?: ?=|: [\[{\w]|\(|,\s*\n| \})|ToolNode|bypassPermissions|interrupt_?[bB]efore|toolsets|functions=|mcp_servers="#,
         r#"|input_schema|[iI]nputSchema|["']function["']|FunctionDe[cf]|useCopilotAction|parameters["']?: *[{z]"#,
         r"|CallToolRequest|tool_calls?\b|toolCalls?\b|tool_use\b|tool_name\b",
     ))
-    .expect("a valid pattern")
 });
 
 /// Reads a folder's tools.

@@ -14,11 +14,11 @@ use super::builder::Builder;
 use super::escapes::unescape;
 use super::{Kind, Language};
 use crate::lines::Lines;
+use crate::pattern::regex;
 
 static ENV_ENTRY: LazyLock<Regex> = LazyLock::new(|| {
     let value = r#""(?:[^"\\]|\\(?s:.))*"|'[^']*'|[^\n]*"#;
-    Regex::new(&format!(r"(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*({value})"))
-        .expect("a valid pattern")
+    regex(&format!(r"(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*({value})"))
 });
 
 pub fn lower(language: Language, text: &str) -> Result<Builder> {
@@ -77,9 +77,8 @@ fn yaml(b: &mut Builder, text: &str) -> Result<()> {
 
 /// The parser's span for a block scalar leaves out its `|` and takes in the blanks after it.
 fn whole_scalar(text: &str, span: std::ops::Range<usize>) -> std::ops::Range<usize> {
-    static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:^|\s)([|>][-+0-9]{0,2})(?:[ \t]+#.*)?$").expect("a valid pattern")
-    });
+    static HEADER: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?:^|\s)([|>][-+0-9]{0,2})(?:[ \t]+#.*)?$"));
     let end = span.start + text[span.clone()].trim_end().len();
     let before = text[..span.start].trim_end();
     if !text[before.len()..span.start].contains('\n') {
