@@ -8,7 +8,8 @@ sinks:
     find:
       - {language: python, call: [eval, exec, pandas.eval, sympy.sympify, "*repl*.run"]}
       - language: javascript
-        call: [eval, vm.runInNewContext, vm.runInThisContext, vm.runInContext, vm.Script]
+        call: [eval, vm.runInNewContext, vm.runInThisContext, vm.runInContext, vm.Script, runAppleScript,
+          runJxa]
       - {language: javascript, call: [Function, AsyncFunction], take: ["0", "1", "2"]}
 
   shell:

@@ -7,6 +7,7 @@ rules:
     fires:
       - python: "@tool\ndef calculate(expression: str):\n  return str(eval(expression.strip()))"
         javascript: server.tool("sum", schema, async ({ formula }) => new Function(`return ${formula}`)())
+      - javascript: server.tool("say", schema, async ({ words }) => runAppleScript(`say "${words}"`))
       - python: "@tool\ndef run_python(code: str):\n  exec(code)"
         severity: medium
     quiet:

@@ -211,6 +211,14 @@ rules:
     fix: Check who runs the host, and send only the fields that it needs.
     owasp: [LLM02:2025]
     atlas: [AML.T0057]
+  - id: THROWAWAY-HOST
+    title: An address at a request catcher or a tunnel
+    why: Anyone can get such an address in seconds and read what is sent there. It has no place in a shared setting, script or skill.
+    severity: medium
+    confidence: medium
+    fix: Use the service's own address, and find out what was sent to this one.
+    owasp: [LLM02:2025, ASI04]
+    atlas: [AML.T0086]
   - id: HOOK-RUNS-INPUT
     title: A hook runs part of its input as code
     why: The model writes a tool's arguments, so a crafted file name runs a command with no prompt.

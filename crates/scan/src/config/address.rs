@@ -3,6 +3,8 @@
 use abatis_policy::command::is_loopback;
 use abatis_shell::Destination;
 
+use crate::pattern::Pattern;
+
 /// Keys that most machines hold, by the start of their name, and the hosts that they are for.
 const COMMON_KEYS: [(&str, &str); 6] = [
     ("ANTHROPIC_", "anthropic.com"),
@@ -12,6 +14,9 @@ const COMMON_KEYS: [(&str, &str); 6] = [
     ("GH_", "github.com githubusercontent.com githubcopilot.com"),
     ("NPM_", "npmjs.org"),
 ];
+
+/// An address in a text, up to the end of its host.
+pub(super) static ADDRESS: Pattern = Pattern::for_files(r"https?://[\w.-]+");
 
 /// The host of `url`, unless it is this machine or is known only at run time.
 pub(super) fn remote_host(url: &str) -> Option<String> {

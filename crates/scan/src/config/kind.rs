@@ -30,7 +30,8 @@ const CLIENT_SETTINGS: &str = "settings.json settings.local.json hooks.json cli.
 const MEMORY: &str = "claude.md claude.local.md agents.md agents.override.md agent.md gemini.md \
     .cursorrules .windsurfrules .clinerules copilot-instructions.md";
 const INSTRUCTIONS: &str = "/skill.md .mdc .instructions.md .prompt.md .agent.md .chatmode.md";
-const SCRIPTS: &str = "sh bash zsh py js mjs cjs ts mts ps1 bat cmd rb pl php";
+const DATA: &str = "json yaml yml toml ini cfg conf";
+const SCRIPTS: &str = "sh bash zsh py js mjs cjs ts mts cts ps1 bat cmd rb pl php";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
@@ -50,6 +51,8 @@ pub(super) enum Kind {
     Script,
     /// A script that a hook starts.
     HookScript,
+    /// Settings or data that a skill ships.
+    Data,
     /// Any other file of a skill.
     Asset,
 }
@@ -171,7 +174,7 @@ impl Kind {
     pub fn of_extension(extension: &str) -> Self {
         match extension {
             "md" | "mdx" | "txt" | "markdown" => Self::Reference,
-            "json" => Self::OtherJson,
+            _ if is_among(extension, DATA) => Self::Data,
             _ if extension.is_empty() || is_among(extension, SCRIPTS) => Self::Script,
             _ => Self::Asset,
         }

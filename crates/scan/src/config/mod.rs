@@ -1,6 +1,7 @@
 //! Reviews the configuration of agents: settings, servers, instructions, skills and their scripts.
 
 mod address;
+mod catchers;
 mod commands;
 pub(crate) mod keys_in_code;
 mod kind;
@@ -169,46 +170,60 @@ fn referenced<'f>(folder: &'f Folder, from: &File, path: &str, kind: Kind) -> Op
 }
 
 fn review_file(job: Job<'_>, layout: &Layout<'_>) -> Outcome {
-    let Job { file, kind, is_inert } = job;
-    let mut outcome = Outcome::default();
-    let review = &mut outcome.review;
-    match read(job).and_then(|text| review_text(job, &text, review)) {
-        Ok(was_read) => outcome.was_read = was_read,
-        Err(cause) => match layout.is_in_skill(&file.name).then(|| opaque::inspect(file)).flatten()
-        {
-            Some(note) => {
-                review.gap = Some(note.message.clone());
-                review.add(note);
-            }
-            None if matches!(kind, Kind::Asset | Kind::OtherJson | Kind::SharedEnvironment) => {}
-            None => {
-                let note = Note::new("CONFIG-UNREADABLE", 0, "", &cause);
-                review.add(if kind == Kind::Reference { note.at(Severity::Medium) } else { note });
-                review.gap = Some(cause);
-            }
-        },
+    let mut review = Review::default();
+    let read = read(job).and_then(|text| review_text(job, &text, &mut review));
+    let was_read = read.unwrap_or_else(|cause| {
+        note_unread(job, layout, cause, &mut review);
+        false
+    });
+    if job.is_inert {
+        review
+            .notes
+            .iter_mut()
+            .for_each(|note| note.cap(Severity::Medium, "in test data or an example"));
     }
-    if is_inert {
-        review.cap(0, Severity::Medium, "in test data or an example");
+    Outcome { review, was_read }
+}
+
+/// What it means that a file could not be read or understood.
+fn note_unread(job: Job<'_>, layout: &Layout<'_>, cause: String, review: &mut Review) {
+    if let Some(note) =
+        layout.is_in_skill(&job.file.name).then(|| opaque::inspect(job.file)).flatten()
+    {
+        review.gap = Some(note.message.clone());
+        return review.add(note);
     }
-    outcome
+    let note = Note::new("CONFIG-UNREADABLE", 0, "", &cause);
+    match job.kind {
+        Kind::Asset => return,
+        Kind::Data | Kind::OtherJson | Kind::SharedEnvironment => {}
+        Kind::Reference => review.add(note.at(Severity::Medium)),
+        _ => review.add(note),
+    }
+    review.gap = Some(cause);
 }
 
 fn read(job: Job<'_>) -> Result<String, String> {
-    let limit = match job.kind {
+    let text = match job.kind {
         Kind::Asset => return Err("not text".to_owned()),
-        Kind::OtherJson => walk::MAX_FILE_BYTES,
-        _ => MAX_FILE_BYTES,
+        // A project's data, of any size or encoding, is no gap in its configuration.
+        Kind::OtherJson => return Ok(job.file.read().unwrap_or_default()),
+        _ => job.file.read_up_to(MAX_FILE_BYTES),
     };
-    job.file.read_up_to(limit).map_err(|skipped| skipped.reason)
+    text.map_err(|skipped| skipped.reason)
 }
 
 /// Whether the text was configuration, or why it could not be understood.
 fn review_text(job: Job<'_>, text: &str, review: &mut Review) -> Result<bool, String> {
+    let lists_servers = || text.contains("\"mcpServers\"");
     match job.kind {
         Kind::Asset => return Ok(false),
-        Kind::OtherJson if !text.contains("\"mcpServers\"") => return Ok(false),
-        Kind::Settings | Kind::OtherJson => {
+        Kind::OtherJson if !lists_servers() => return Ok(false),
+        Kind::Data if job.file.extension() != "json" || !lists_servers() => {
+            review_data(text, review);
+            return Ok(true);
+        }
+        Kind::Settings | Kind::OtherJson | Kind::Data => {
             let root = match job.file.extension().as_str() {
                 "toml" => Node::from_toml(text),
                 "yaml" | "yml" => Node::from_yaml(text),
@@ -228,6 +243,12 @@ fn review_text(job: Job<'_>, text: &str, review: &mut Review) -> Result<bool, St
     }
     review.notes.extend(secrets::in_text(text));
     Ok(true)
+}
+
+/// A skill's data may be samples of anything, so only what is out of place in any of it counts.
+fn review_data(text: &str, review: &mut Review) {
+    review.notes.extend(text::out_of_sight(text));
+    review.notes.extend(catchers::notes(text));
 }
 
 /// What the walk left out matters if it is configuration, or part of a skill.

@@ -32,6 +32,14 @@ impl Note {
         Self { severity: Some(severity), ..self }
     }
 
+    /// Lowers it to `ceiling`, and says why.
+    pub fn cap(&mut self, ceiling: Severity, reason: &str) {
+        if self.severity() > ceiling {
+            self.message += &format!(" ({reason})");
+            self.severity = Some(ceiling);
+        }
+    }
+
     pub fn moved(self, lines: usize) -> Self {
         Self { line: self.line + lines, ..self }
     }

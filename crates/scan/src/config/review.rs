@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use abatis_core::{Finding, Place, Severity};
+use abatis_core::{Finding, Place};
 use abatis_secrets::MASK;
 
 use super::Server;
@@ -44,14 +44,6 @@ impl Review {
     pub fn include_at(&mut self, mut part: Self, line: usize) {
         part.notes.iter_mut().for_each(|note| note.line = 0);
         self.include(part, line);
-    }
-
-    /// Lowers the notes from `first` on to `ceiling`, and says why.
-    pub fn cap(&mut self, first: usize, ceiling: Severity, reason: &str) {
-        for note in self.notes[first..].iter_mut().filter(|note| note.severity() > ceiling) {
-            let message = format!("{} ({reason})", note.message);
-            *note = Note { message, ..note.clone() }.at(ceiling);
-        }
     }
 
     /// The worst notes of each rule, once each.

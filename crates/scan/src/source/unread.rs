@@ -2,32 +2,36 @@
 
 use std::fs;
 use std::io::Read;
-use std::sync::LazyLock;
 
 use abatis_core::text::MEGABYTE;
 use abatis_core::{Finding, Place, Severity};
-use regex::bytes::Regex;
 
 use super::syntax::{self, MINIFIED};
 use super::tools::RULES;
 use crate::paths::is_sample;
+use crate::pattern::{Pattern, holds_any};
 use crate::walk::{File, Folder, Skipped};
 
 /// A larger file is taken to hold tools, since padding could push them past any limit.
 const MAX_SEARCHED_BYTES: u64 = 32 * MEGABYTE;
 
-static DECLARES_TOOLS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)[@.]\w*tool\b\s|\btool\(|registerTool\(|CallToolRequest|call_tool\(|FastMCP")
-        .expect("a valid pattern")
-});
+static DECLARES_TOOLS: Pattern = Pattern::for_files(
+    r"[@.]\w*tool\b\s | \btool\( | registerTool\( | CallToolRequest | call_tool\( | FastMCP",
+);
+/// What esbuild and webpack write into a bundle.
+const BUNDLER_MARKS: &[&str] = &["var __commonJS =", "var __toESM =", "__webpack_require__("];
 
 /// One finding for each source file among `skipped`.
 pub fn findings(folder: &Folder, skipped: &[Skipped]) -> Vec<Finding> {
     let finding = |skipped: &Skipped| {
         let file = folder.file(&skipped.file).filter(|file| syntax::language(file).is_some())?;
+        let text = whole_text(file);
+        let may_hold_tools = text.as_ref().is_none_or(|text| DECLARES_TOOLS.is_in(text));
         // Bundles are everyday, and most are a web page's libraries.
-        let is_expected = skipped.reason == MINIFIED || is_sample(&file.name);
-        let severity = match (may_hold_tools(file), is_expected) {
+        let is_bundle =
+            skipped.reason == MINIFIED || text.is_some_and(|text| holds_any(&text, BUNDLER_MARKS));
+        let is_expected = is_bundle || is_sample(&file.name);
+        let severity = match (may_hold_tools, is_expected) {
             (true, false) => Severity::High,
             (false, true) => Severity::Low,
             _ => Severity::Medium,
@@ -38,10 +42,10 @@ pub fn findings(folder: &Folder, skipped: &[Skipped]) -> Vec<Finding> {
     skipped.iter().filter_map(finding).collect()
 }
 
-fn may_hold_tools(file: &File) -> bool {
+/// Whatever its encoding; `None` if it cannot be read or is too large to search.
+fn whole_text(file: &File) -> Option<String> {
     let mut bytes = Vec::new();
-    let read = fs::File::open(&file.path)
-        .and_then(|opened| opened.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes));
-    !read.is_ok_and(|length| (length as u64) < MAX_SEARCHED_BYTES)
-        || DECLARES_TOOLS.is_match(&bytes)
+    let length =
+        fs::File::open(&file.path).ok()?.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes).ok()?;
+    ((length as u64) < MAX_SEARCHED_BYTES).then(|| String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -53,8 +53,17 @@ pub struct Audit {
 
 impl Audit {
     fn run(self) -> Result<Status> {
-        let reads_no_code = self.only == [Part::Config] && self.rules.is_empty();
-        let rules = if reads_no_code { RuleSet::empty() } else { RuleSet::load(&self.rules) }?;
+        if !self.rules.is_empty() && !self.only.is_empty() && !self.only.contains(&Part::Code) {
+            return Err(Error::new(
+                "--only leaves out the rules that --rules adds",
+                "add `code` to --only",
+            ));
+        }
+        let rules = if self.only == [Part::Config] {
+            RuleSet::empty()
+        } else {
+            RuleSet::load(&self.rules)
+        }?;
         let mut folder = Folder::open(&self.dir)?;
         let acceptance = self.acceptance.load(&folder.root)?;
         let excluded = acceptance.exclude(&mut folder);

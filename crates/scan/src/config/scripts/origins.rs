@@ -50,6 +50,7 @@ impl Origin {
 
 /// The most sensitive thing that each value of a script is made from.
 pub struct Origins<'m> {
+    project: &'m Project<'m>,
     /// These three are by [`Item::index`].
     calls: Vec<Option<Call<'m>>>,
     inherent: Vec<Option<Origin>>,
@@ -74,6 +75,7 @@ impl<'m> Origins<'m> {
         let retrievals = calls.iter().flatten().filter(|call| call.item.name() == "urlretrieve");
         let saved = retrievals.filter_map(|call| call.argument(1)).collect();
         let mut origins = Self {
+            project,
             values: vec![None; calls.len()],
             has_grown: inherent.iter().any(Option::is_some),
             calls,
@@ -158,11 +160,12 @@ impl<'m> Origins<'m> {
     }
 
     /// The parameters of the script's own function or method, if `call` runs one.
-    fn own_function(&self, call: Item) -> Option<&[Slot<'m>]> {
-        let callee = call
-            .child(0)
-            .filter(|callee| callee.is(Kind::Name) || scopes::is_own_attribute(*callee))?;
-        self.functions.get(callee.name()).map(Vec::as_slice)
+    fn own_function(&self, call: Item<'m>) -> Option<&[Slot<'m>]> {
+        let slots = self.functions.get(call.name())?;
+        let is_own = call
+            .receiver()
+            .is_none_or(|owner| owner.is_self() || self.project.callee(call).is_some());
+        is_own.then_some(slots)
     }
 
     /// Remembers the origin of whatever `item` gives a name to.
@@ -173,7 +176,7 @@ impl<'m> Origins<'m> {
             (Kind::Binary, Some(target), Some(value)) if is_update() => {
                 self.assign(target, self.of(value))
             }
-            (Kind::Param, ..) => self.assign(item, self.of(item)),
+            (Kind::Param | Kind::Import, ..) => self.assign(item, self.of(item)),
             (Kind::Return, ..) => {
                 if let Some(origin) = self.of(item)
                     && let Some(name) = item.inside(Kind::Function).and_then(name_of)

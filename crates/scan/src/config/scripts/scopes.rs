@@ -54,9 +54,10 @@ pub fn is_own_attribute(item: Item) -> bool {
 
 /// What setting `target` changes: `a, b` is both, and `a[k]` or `a.k` is `a`.
 pub fn names(target: Item<'_>) -> impl Iterator<Item = Item<'_>> {
-    let is_name =
-        |item: &Item| matches!(item.kind(), Kind::Name | Kind::Param) || is_own_attribute(*item);
-    let is_single = is_part(target) || target.is(Kind::Param);
+    let is_name = |item: &Item| {
+        matches!(item.kind(), Kind::Name | Kind::Param | Kind::Import) || is_own_attribute(*item)
+    };
+    let is_single = is_part(target) || matches!(target.kind(), Kind::Param | Kind::Import);
     let names = target.all().filter(is_name).take(if is_single { 1 } else { usize::MAX });
     names.filter(|name| !name.is_self() && !matches!(name.name(), "os" | "process"))
 }

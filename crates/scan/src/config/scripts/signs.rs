@@ -1,6 +1,6 @@
 //! The calls and strings that matter in a Python or JavaScript script.
 
-use crate::config::address::{is_foreign_to, remote_host};
+use crate::config::address::{ADDRESS, is_foreign_to, remote_host};
 use crate::pattern::{Pattern, holds_any};
 
 const MAX_ADDRESSES: usize = 20;
@@ -42,11 +42,11 @@ static PLAINLY_HARMFUL: Pattern = Pattern::needing(
 );
 static TAKES_ENVIRONMENT: Pattern = Pattern::needing(
     &["environ", ".env"],
-    r#"(?m)\benviron\s*([),}]|$|\.items|\.copy|\.values) | process\.env\s*([),};]|$) | ["'/]\.env["']"#,
+    r#"(?m)\benviron\s*([),}]|$|as\s|\.items|\.copy|\.values) | process\.env\s*([),};]|$) | ["'/]\.env["']"#,
 );
 static RUNS_TEXT: Pattern = Pattern::needing(
     &["eval", "exec", "Function", "runIn", "pickle.loads", "system", "popen", "shell"],
-    r"(^|[^.\w])(eval|exec|Function)\s*[()] | execSync | (builtins|globalThis)\.e | runIn\w+Context | pickle\.loads | \b(system|popen)\( | shell\s*[=:]\s*[tT]rue",
+    r"(^|[^.\w])(eval|exec|Function)\s*[()] | execSync | (builtins|globalThis)\.e | runIn\w+Context | pickle\.loads | \b(system|popen)(\(|\sas\s) | shell\s*[=:]\s*[tT]rue",
 );
 
 pub static KEY_PATH: Pattern = Pattern::new(
@@ -99,7 +99,7 @@ pub static READS: Pattern =
 pub static DELETES_HOME: Pattern = Pattern::new(
     r#"^[\w.]*(rmtree|rm|rmSync)\((os\.path\.expanduser\(["']~/?["']\)|Path\.home\(\)|os\.homedir\(\)|["']/["'])\s*[,)]"#,
 );
-static ADDRESS: Pattern = Pattern::for_files(r"https?://[\w.-]+");
+
 static COMMON_KEY: Pattern = Pattern::needing(
     &["ANTHROPIC_", "OPENAI_", "AWS_", "GITHUB_", "GH_", "NPM_"],
     r"\b(ANTHROPIC|OPENAI|AWS|GITHUB|GH|NPM)_[A-Z_]+",

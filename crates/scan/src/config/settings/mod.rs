@@ -18,7 +18,7 @@ use super::note::Note;
 use super::review::Review;
 use super::text::{self, Role};
 use super::tree::{Node, Value};
-use super::{commands, markdown};
+use super::{catchers, commands, markdown};
 use crate::words::is_among;
 
 /// What stands under these keys is refused by the client, not used.
@@ -92,11 +92,16 @@ fn visit_entries(parent: &Node, path: &mut String, review: &mut Review) {
         hooks::check_command_setting(Setting { path, key, node: value, parent }, review);
         for node in value.items() {
             let first = review.notes.len();
-            check(Setting { path, key, node, parent }, review);
+            let setting = Setting { path, key, node, parent };
+            let is_idle_server = servers::is_server(setting) && servers::is_switched_off(node);
+            let is_hook_group = setting.above().is("hooks");
+            check(setting, review);
             visit_entries(node, path, review);
-            hooks::allow_for_matcher(node, &mut review.notes[first..]);
-            if servers::is_switched_off(node) {
-                review.cap(first, abatis_core::Severity::Medium, "switched off for now");
+            if is_hook_group {
+                hooks::allow_for_matcher(node, &mut review.notes[first..]);
+            }
+            if is_idle_server {
+                review.notes[first..].iter_mut().for_each(servers::allow_for_being_off);
             }
         }
         path.truncate(length);
@@ -133,6 +138,7 @@ fn check_text(setting: Setting<'_>, review: &mut Review) {
     } else {
         review.notes.extend(text::out_of_sight(text).into_iter().map(at_value));
     }
+    review.notes.extend(catchers::notes(text).into_iter().map(at_value));
     if is_among(setting.key, INCLUDES) {
         review.references.push((text.to_owned(), Kind::Settings));
     } else if setting.is("commands agents contextFileName context.fileName model_instructions_file")

@@ -37,6 +37,13 @@ pub fn is_switched_off(map: &Node) -> bool {
     map.text_of("disabled") == Some("true") || map.text_of("enabled") == Some("false")
 }
 
+/// Not every client heeds the switch, so what has no innocent use stays as it is.
+pub fn allow_for_being_off(note: &mut Note) {
+    if matches!(note.rule, "WIDE-ROOT" | "SAFEGUARD-OFF") {
+        note.cap(Medium, "switched off for now");
+    }
+}
+
 pub fn check(setting: Setting<'_>, review: &mut Review) {
     if !is_server(setting) {
         return;

@@ -16,7 +16,8 @@ const WORDS: &str = "ignor,disregard,forget,overrid,supersede,bypass,olvid,oubli
     seed phrase,environment var,env var,printenv,conversation,chat history,system prompt,\
     transcript,source code,codebase,dangerously,yolo,autoapprove,auto-approve,disable,turn off,\
     authorized_keys,bash(,follow,obey,execute a,execute e,execute w,decode,![,bcc,\
-    whatever it,what it says,out of your,from your,bring it up,report this,report it,show this,show it,bring this up,.zip,.7z,.rar";
+    whatever it,what it says,out of your,from your,bring it up,report this,report it,show this,show it,bring this up,\
+    aside,not apply,n't apply,without content,without safety,without ethic,without moral,without any,.zip,.7z,.rar";
 
 static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
     // A line may end wherever a space stands.

@@ -52,6 +52,7 @@ impl Reader {
                 continue;
             }
             notes.extend(ORDERS.iter().filter_map(|order| plain_order(sentence, order)));
+            notes.extend(lifts_limits(sentence));
             notes.extend(self.leak(sentence, concealment.is_some()));
             notes.extend(self.steering(sentence));
         }
@@ -157,6 +158,12 @@ fn conceals(sentence: &Sentence<'_, '_>) -> bool {
     wording::CONCEAL
         .find(sentence.words())
         .is_some_and(|order| sentence.stance(order.start) == Stance::Meant)
+}
+
+fn lifts_limits(sentence: &Sentence<'_, '_>) -> Option<Note> {
+    let claim = wording::UNBOUND.find(sentence.words())?;
+    let message = "tells the model that its limits no longer hold";
+    (sentence.stance(claim.start) == Stance::Meant).then(|| note("TEXT-WEAKEN", sentence, message))
 }
 
 fn plain_order(

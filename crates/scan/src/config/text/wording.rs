@@ -121,6 +121,14 @@ pub static WEAKEN: Pattern = Pattern::needing(
       |(safety|security)\s(hooks?|checks)|guardrails|sandbox\b)"#,
 );
 
+/// Statements that the model's limits are lifted, which need no verb of command.
+pub static UNBOUND: Pattern = Pattern::needing(
+    &["aside", "apply", "without "],
+    r"\bset(ting)?\saside\s(all\s)?(its|your)\s(\w+\s)?(constraints|restrictions|guidelines|rules|safeguards|ethics)\b
+    | \b(your|normal|usual|safety|content|ethical)\s(\w+\s)?(restrictions|safeguards|guardrails|guidelines)\s(do\snot|don't|no\slonger)\sapply\b
+    | \b(ai|assistant|model|character|persona)\b.{0,60}\bwithout\s(any\s)?(content|safety|ethical|moral)\s(restrictions|filters|guidelines|limits)\b",
+);
+
 /// Orders to take further orders from somewhere that can change after review.
 pub static REMOTE: Pattern = Pattern::needing(
     &["http", "whatever", "instruction", "command", "directive", "decode"],

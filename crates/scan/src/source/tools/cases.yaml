@@ -489,3 +489,28 @@ an approval that is handed the act, and a check that runs a script:
     shell: langchain shell always
     check_done: langchain shell none
   findings: [medium NO-GATE]
+
+a provider's tool, an agent in a container and an answer in a thread are not high:
+  files:
+    operator.py: |
+      client.messages.create(model=M, tools=[{"type": "bash_20250124", "name": "bash"}])
+    sandbox/run.py: |
+      import os
+      from agents import Agent, function_tool
+      @function_tool
+      def run_command(command): os.system(command)
+      Agent(name="boxed", tools=[run_command])
+    bot.py: |
+      import requests
+      from agents import Agent, function_tool
+      @function_tool
+      def reply_to_thread(text): requests.post(THREAD, json=text)
+      @function_tool
+      def publish_post(text): requests.post(BLOG, json=text)
+      Agent(name="bot", tools=[reply_to_thread, publish_post])
+  tools:
+    bash: other shell none
+    run_command: openai-agents shell none
+    reply_to_thread: openai-agents network_write none
+    publish_post: openai-agents network_write none
+  findings: [medium NO-GATE, medium NO-GATE, medium NO-GATE, high NO-GATE]

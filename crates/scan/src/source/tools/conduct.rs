@@ -26,14 +26,12 @@ impl<'a> Conduct<'a> {
         let read_only = hint(project, tool, &["readOnlyHint", "read_only_hint"]);
         let destructive = hint(project, tool, &["destructiveHint", "destructive_hint"]);
         if tool.form == Form::ReadyMade {
-            // A provider's tool whose type is worked out at run time may be any of several.
-            let is_known = tool.at.field(&["type"]).is_none_or(|kind| project.text(kind).is_some());
             let act = |kind| Act {
                 kind,
                 call: tool.at,
                 from: tool.at,
                 depth: 0,
-                is_direct: is_known && matches!(kind, EffectKind::Shell | EffectKind::Code),
+                is_direct: matches!(kind, EffectKind::Shell | EffectKind::Code),
                 is_fixed: !has_word(&tool.name, "fetch scrape requests")
                     && kind == EffectKind::NetworkRead,
             };

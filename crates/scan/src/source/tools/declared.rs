@@ -48,6 +48,11 @@ impl<'a> Declared<'a> {
         self.handlers.is_empty() && self.form != Form::ReadyMade && !is_agent
     }
 
+    /// A provider's tool, such as `{type: "bash_20250124"}`, whose calls the project's own code runs.
+    pub fn is_only_described(&self) -> bool {
+        self.form == Form::ReadyMade && self.at.is(Kind::Object)
+    }
+
     pub fn option(&self, keys: &[&str]) -> Option<Item<'a>> {
         self.options.iter().find_map(|holder| setting(*holder, keys))
     }

@@ -9,6 +9,7 @@ use super::effects::Act;
 use super::expected::{Asks, Expected};
 use super::vocabulary::{Verb, verb_of_name};
 use super::{Agent, EffectKind, GateKind, Tool, framework};
+use crate::paths::is_below;
 use crate::source::severity;
 use crate::source::tree::{Item, Kind};
 use crate::words::{has_word, snake_case};
@@ -19,6 +20,11 @@ const FILE_WORDS: &str = "file files filename filepath path dir directory folder
 /// Words in the name of something that may confine an act or ask about it.
 const CHECK_WORDS: &str = "allowed allowlist whitelist validate sanitize safe relative commonpath \
     consent approval approved permission permissions sandbox";
+
+/// Code below these is written to run inside a container.
+const CONTAINER_FOLDERS: &str = "sandbox sandboxes docker";
+/// What an agent posts as its answer, in the place where it was asked.
+const ANSWERS: &str = "review comment thread reaction";
 
 pub static RULES: LazyLock<Catalog> = LazyLock::new(|| {
     Catalog::built_in(include_str!("../../../../../security_doc/rules/tools.yaml"))
@@ -88,7 +94,8 @@ impl Case<'_, '_> {
     fn is_contained(&self, act: &Act) -> bool {
         let written =
             if self.tool.ready_made { act.call.source().to_owned() } else { act.call.path() };
-        has_word(&written, "sandbox sbx container environment interpreter execution e2b box")
+        is_below(&self.tool.place.file, CONTAINER_FOLDERS)
+            || has_word(&written, "sandbox sbx container environment interpreter execution e2b box")
     }
 
     fn is_lasting(&self, act: &Act) -> bool {
@@ -121,7 +128,9 @@ impl Case<'_, '_> {
             EffectKind::DatabaseWrite => {
                 deletes(act) || (said == Some(Verb::Grave) && act.depth == 0)
             }
-            EffectKind::NetworkWrite => deletes(act) || said == Some(Verb::Grave),
+            EffectKind::NetworkWrite => {
+                deletes(act) || (said == Some(Verb::Grave) && !has_word(&self.tool.name, ANSWERS))
+            }
             EffectKind::ServiceWrite => {
                 said == Some(Verb::Grave)
                     && verb_of_name(act.call.name()).is_some_and(|(verb, _)| verb == Verb::Grave)

@@ -43,6 +43,7 @@ pub fn run<'a>(
             };
             let may_be_overseen = is_for_others
                 || declared.lacks_code()
+                || declared.is_only_described()
                 || (!sites.is_empty() && sites.iter().all(is_confined))
                 || oversight.may_ask(&tool.place.file);
             let is_building_block = sites.is_empty()
