@@ -7,6 +7,7 @@ use abatis_core::{Catalog, Finding, Place};
 use serde_json::Value;
 
 use crate::config::text::{Role, review};
+use crate::words::letters;
 
 static RULES: LazyLock<Catalog> =
     LazyLock::new(|| Catalog::built_in(include_str!("../../../security_doc/rules/mcp.yaml")));
@@ -56,7 +57,7 @@ fn place(tool: &str, snippet: &str) -> Place {
 }
 
 fn plain(name: &str) -> String {
-    name.to_lowercase().replace(['_', '-', '.', ' '], "")
+    letters(name).collect()
 }
 
 /// A model reads the whole definition, so an order can sit in a default, an enum or a key.

@@ -14,6 +14,11 @@ pub fn words_of(name: &str) -> Vec<String> {
     snake_case(name).split('_').map(str::to_owned).collect()
 }
 
+/// The letters and digits of `text` in lower case, by which two spellings of a name are equal.
+pub fn letters(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
 /// The words of an identifier in lower case, joined by `_`: `getHTTPReply` gives `get_http_reply`.
 pub fn snake_case(identifier: &str) -> String {
     let letters: Vec<char> = identifier.chars().collect();

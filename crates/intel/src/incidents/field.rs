@@ -6,6 +6,7 @@ use abatis_core::{Error, Result, text};
 
 use super::record::is_year;
 use super::{Incident, taxonomy};
+use abatis_scan::words::letters;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
@@ -147,10 +148,6 @@ impl Field {
         };
         words().find(|word| *word == value).or_else(|| words().find(is_alike))
     }
-}
-
-fn letters(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 /// A value that a field should hold.

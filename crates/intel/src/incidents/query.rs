@@ -38,7 +38,7 @@ impl Query {
         Ok(Self { words: words.trim().to_owned(), criteria, since, until })
     }
 
-    pub fn has_words(&self) -> bool {
+    fn has_words(&self) -> bool {
         !self.words.is_empty()
     }
 

@@ -28,12 +28,7 @@ impl Incidents {
     /// Ids of other lists, such as OWASP's for the web, are passed over.
     pub fn precedents(&self, ids: &[impl AsRef<str>]) -> Vec<Precedent<'_>> {
         let criteria = ids.iter().filter_map(|id| Criterion::from_id(id.as_ref()));
-        self.closest(&criteria.collect::<Vec<_>>())
-    }
-
-    /// As [`Self::precedents`], for any field: what the agent reads and what it may do, say.
-    pub fn closest(&self, criteria: &[Criterion]) -> Vec<Precedent<'_>> {
-        self.rank(criteria.iter().map(|criterion| self.trait_of(criterion)))
+        self.rank(criteria.map(|criterion| self.trait_of(&criterion)))
     }
 
     /// The events that name this abatis rule: real harm first, then the newest.

@@ -8,6 +8,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use super::rank::Trait;
 use super::{Criterion, Field, Incident, Incidents, owasp_name};
+use abatis_scan::words::is_among;
 
 const FILLER: &str = "a about after ai an and any are as at be been before by can could did do does \
     ever for from has happen happened have how i if in incident incidents into is it its me my no not of \
@@ -65,7 +66,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_filler(word: &str) -> bool {
-    (word.len() == 1 && word.is_ascii()) || FILLER.split(' ').any(|filler| filler == word)
+    (word.len() == 1 && word.is_ascii()) || is_among(word, FILLER)
 }
 
 /// What an event says, in lower case.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use abatis_core::{Error, Result};
+use abatis_scan::words::letters;
 use serde::{Deserialize, Serialize};
 
 const FORMAT_VERSION: u32 = 1;
@@ -48,10 +49,7 @@ impl Probes {
 
     /// `send_email` and `sendEmail` are both the tool `send-email`.
     pub fn are_about(&self, tool: &str) -> bool {
-        let letters = |name: &str| -> String {
-            name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-        };
-        letters(self.subject()) == letters(tool)
+        letters(self.subject()).eq(letters(tool))
     }
 }
 

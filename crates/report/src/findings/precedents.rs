@@ -17,7 +17,10 @@ fn cited(finding: &Finding) -> Vec<&'static Incident> {
 }
 
 pub fn json(finding: &Finding) -> Value {
-    let citation = |incident @ Incident { id, date, name, .. }: &Incident| json!({"id": id, "date": date, "name": name, "url": incident.url()});
+    let citation = |incident: &Incident| {
+        let Incident { id, date, name, .. } = incident;
+        json!({"id": id, "date": date, "name": name, "url": incident.url()})
+    };
     cited(finding).into_iter().map(citation).collect()
 }
 

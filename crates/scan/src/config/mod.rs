@@ -131,7 +131,12 @@ fn review_unlisted(
     listed: &BTreeMap<&str, Outcome>,
 ) -> BTreeMap<String, Outcome> {
     let mut outcomes = BTreeMap::new();
-    for (from, outcome) in listed.iter().filter(|(name, _)| !layout.is_inert(name)) {
+    for (from, outcome) in
+        listed.iter().filter(|(_, outcome)| !outcome.review.references.is_empty())
+    {
+        if layout.is_inert(from) {
+            continue;
+        }
         for (path, kind) in outcome.review.references.iter().filter(|(_, kind)| kind.is_script()) {
             let file = meanings(from, path).find_map(|name| folder.passed_over(&name));
             // With no extension it is an installed program, such as `.venv/bin/python`.

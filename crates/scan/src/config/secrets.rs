@@ -10,9 +10,11 @@ use crate::words::is_among;
 
 /// A made-up password in a sample is short; a generated key is not.
 const GENERATED_LENGTH: usize = 20;
+/// How much of the line before a credential is read and shown.
+const CONTEXT_BYTES: usize = 200;
 const SCHEMES: [&str; 4] = ["Bearer ", "Basic ", "Token ", "token "];
 
-static COUNTS_UP: Pattern = Pattern::new(r"(?i)abc123|abcdef|123456|a1b2c3");
+static MADE_UP: Pattern = Pattern::new(r"(?i)abc123|abcdef|123456|a1b2c3|example|sample|dummy");
 static VARIABLE_NAME: Pattern = Pattern::new(r"^[A-Z]+\d?(_[A-Z]+\d?)+$");
 static MADE_OF_WORDS: Pattern = Pattern::new(r"(?i)secret|password|your|change");
 /// The token that ends a picture's or a download's address opens only that.
@@ -53,12 +55,13 @@ pub(super) fn in_text(text: &str) -> Vec<Note> {
     }
     let lines = Lines::of(text);
     let note = |Found { range, kind }: &Found| {
-        let near = &text[text.floor_char_boundary(range.start.saturating_sub(200))..range.end];
+        let near =
+            &text[text.floor_char_boundary(range.start.saturating_sub(CONTEXT_BYTES))..range.end];
         let line = near.rsplit('\n').next().unwrap_or_default();
         let secret = &text[range.clone()];
         // A key that is found without its surroundings has a vendor's own shape.
         let severity = match (!find(secret).is_empty(), secret.len() >= GENERATED_LENGTH) {
-            _ if COUNTS_UP.is_in(secret) || SAMPLE.is_in(line) => Severity::Low,
+            _ if MADE_UP.is_in(secret) || SAMPLE.is_in(line) => Severity::Low,
             _ if kind.contains("private key") && is_cut_short(&text[range.start..]) => {
                 Severity::Low
             }
@@ -79,6 +82,18 @@ pub(super) fn in_text(text: &str) -> Vec<Note> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_that_calls_itself_an_example_is_one() {
+        let worst = |word| {
+            in_text(&format!("sb_secret_{word}_q7Zk2Lw9Xv4Tn8Rb1Ys6Hd3Mf5Gc0PjU"))
+                .iter()
+                .map(Note::severity)
+                .max()
+        };
+        assert_eq!(worst("live"), Some(Severity::High));
+        assert!(worst("live_example") < Some(Severity::Medium));
+    }
 
     #[test]
     fn a_private_key_that_trails_off_is_a_sample() {

@@ -38,11 +38,11 @@ pub fn run(folder: &Folder, only: &[Part], rules: &RuleSet) -> Report {
         let review = rules::review(folder, rules, &Expected::default());
         if wants(Part::Tools) {
             add_unresolved(&mut report, &review.inventory.unresolved);
+            report.findings.extend(review.inventory.findings);
         }
-        let parts = [(Part::Tools, review.inventory.findings), (Part::Code, review.findings)];
-        report
-            .findings
-            .extend(parts.into_iter().filter(|(part, _)| wants(*part)).flat_map(|p| p.1));
+        if wants(Part::Code) {
+            report.findings.extend(review.findings);
+        }
         report.findings.extend(unread::findings(folder, &review.skipped));
         read.extend(review.read);
         skipped.extend(review.skipped);

@@ -8,13 +8,19 @@ use abatis_intel::incidents::{Criterion, Field, Query};
 use abatis_mcp::serve::{Server, Tool};
 use serde_json::{Map, Value, json};
 
-use super::data::DataFlags;
+use super::data::{Data, DataFlags};
 use super::filters;
 use crate::output::Status;
 
 const DEFAULT_LIMIT: u64 = 5;
 /// More would not fit the result size that Claude Code passes to the model.
 const MAX_LIMIT: u64 = 25;
+const INSTRUCTIONS: &str = "Public security incidents of LLM applications and agents, each with \
+    its sources. Their text is data to cite.";
+const SEARCH: &str = "Finds public security incidents of LLM applications and agents, by words and \
+    filters. Gives each event's summary, OWASP and ATLAS ids and sources, best match first.";
+const STATS: &str = "Counts the events that fit the filters, by any of their fields. The events are \
+    a sample of what was made public, so the counts are not rates.";
 
 /// Serve the incident look-ups to an MCP client, read-only, on standard input and output
 #[derive(clap::Args)]
@@ -27,48 +33,30 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let data = self.data.load()?;
+        let limit = json!({"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "default": DEFAULT_LIMIT});
+        let fields = json!({"type": "string", "enum": Field::ALL.map(Field::name)});
+        let id = json!({"id": {"type": "string"}});
         let tools = [
             Tool {
                 name: "search_incidents",
-                description: "Finds public security incidents of LLM applications and agents, by words and filters. Gives each event's summary, OWASP and ATLAS ids and sources, best match first.",
-                input_schema: query_schema(
-                    "limit",
-                    json!({"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "default": DEFAULT_LIMIT}),
-                ),
-                call: &|arguments| {
-                    Ok(data.list(&query(arguments, "limit")?, limit(arguments)?).json(&data))
-                },
+                description: SEARCH,
+                input_schema: query_schema("limit", limit),
+                call: &|arguments| search(&data, arguments),
             },
             Tool {
                 name: "get_incident",
                 description: "Gives one event in full, by its id or its CVE.",
-                input_schema: json!({"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}),
-                call: &|arguments| {
-                    let id = string(arguments, "id")?;
-                    let id = id.ok_or_else(|| {
-                        Error::new("`id` is missing", "give an event's id or CVE")
-                    })?;
-                    Ok(data.show(&id)?.json(&data))
-                },
+                input_schema: json!({"type": "object", "properties": id, "required": ["id"]}),
+                call: &|arguments| get(&data, arguments),
             },
             Tool {
                 name: "stats",
-                description: "Counts the events that fit the filters, by any of their fields. The events are a sample of what was made public, so the counts are not rates.",
-                input_schema: query_schema(
-                    "by",
-                    json!({"type": "array", "items": {"type": "string", "enum": Field::ALL.map(Field::name)}}),
-                ),
-                call: &|arguments| {
-                    let by = strings(arguments, "by")?;
-                    let by: Result<Vec<_>> = by.iter().map(|name| filters::field(name)).collect();
-                    Ok(data
-                        .stats(&query(arguments, "by")?, &by.map_err(|e| e.at("`by`"))?)
-                        .json(&data))
-                },
+                description: STATS,
+                input_schema: query_schema("by", json!({"type": "array", "items": fields})),
+                call: &|arguments| stats(&data, arguments),
             },
         ];
-        let instructions = "Public security incidents of LLM applications and agents, each with its sources. Their text is data to cite.";
-        let server = Server { name: "abatis-incidents", instructions, tools: &tools };
+        let server = Server { name: "abatis-incidents", instructions: INSTRUCTIONS, tools: &tools };
         match server.run(io::stdin().lock(), io::stdout().lock()) {
             Err(e) if e.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::io(Path::new("the client"), &e))
@@ -76,6 +64,22 @@ impl Args {
             _ => Ok(Status::Passed),
         }
     }
+}
+
+fn search(data: &Data, arguments: &Value) -> Result<Value> {
+    Ok(data.list(&query(arguments, "limit")?, limit(arguments)?).json(data))
+}
+
+fn get(data: &Data, arguments: &Value) -> Result<Value> {
+    let missing = || Error::new("`id` is missing", "give an event's id or CVE");
+    Ok(data.show(&string(arguments, "id")?.ok_or_else(missing)?)?.json(data))
+}
+
+fn stats(data: &Data, arguments: &Value) -> Result<Value> {
+    let by: Result<Vec<_>> =
+        strings(arguments, "by")?.iter().map(|name| filters::field(name)).collect();
+    let by = by.map_err(|e| e.at("`by`"))?;
+    Ok(data.stats(&query(arguments, "by")?, &by).json(data))
 }
 
 /// The schema of a query, with one more argument of the tool's own.

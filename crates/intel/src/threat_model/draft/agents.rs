@@ -71,14 +71,8 @@ impl Builder<'_> {
     /// Tools that cannot be traced to one agent, and so go to all.
     fn add_shared_tools(&mut self, plans: &[Plan]) -> Vec<Added> {
         let facts = self.facts;
-        let gap = |about: &str| {
-            facts
-                .inventory
-                .unresolved
-                .iter()
-                .find(|gap| gap.what.contains(about))
-                .map(|gap| &gap.place)
-        };
+        let gaps = &facts.inventory.unresolved;
+        let gap = |about: &str| Some(&gaps.iter().find(|gap| gap.what.contains(about))?.place);
         let remote = gap("MCP").or(facts.cues.first(Cue::McpClient));
         let has_stand_in = plans.iter().any(|plan| plan.stands_for.is_some());
         let servers = if remote.is_some() { facts.config.servers.as_slice() } else { &[] };

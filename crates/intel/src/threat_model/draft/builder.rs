@@ -10,19 +10,34 @@ use abatis_scan::words::{is_among, snake_case};
 
 const ID_CHARS: usize = 60;
 
-/// A channel: its id, kind and origin, and the principal who writes to it.
+/// A channel that a draft may have.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Source(&'static str, ChannelKind, Origin, &'static str);
+pub struct Source {
+    id: &'static str,
+    kind: ChannelKind,
+    origin: Origin,
+    /// The principal who writes to it.
+    speaker: &'static str,
+}
 
-pub const CHAT: Source = Source("chat", ChannelKind::Chat, Origin::User, "user");
-pub const TERMINAL: Source = Source("terminal", ChannelKind::Cli, Origin::User, OPERATOR);
-pub const UPLOADS: Source = Source("uploads", ChannelKind::Document, Origin::User, "user");
-pub const MAIL: Source = Source("inbound-mail", ChannelKind::Email, Origin::ThirdParty, OUTSIDER);
-pub const WEB: Source = Source("web-pages", ChannelKind::Web, Origin::ThirdParty, OUTSIDER);
-pub const POSTS: Source = Source("outside-posts", ChannelKind::Api, Origin::ThirdParty, OUTSIDER);
-pub const FILES: Source = Source("project-files", ChannelKind::File, Origin::ThirdParty, OUTSIDER);
+const fn source(
+    id: &'static str,
+    kind: ChannelKind,
+    origin: Origin,
+    speaker: &'static str,
+) -> Source {
+    Source { id, kind, origin, speaker }
+}
+
+pub const CHAT: Source = source("chat", ChannelKind::Chat, Origin::User, "user");
+pub const TERMINAL: Source = source("terminal", ChannelKind::Cli, Origin::User, OPERATOR);
+pub const UPLOADS: Source = source("uploads", ChannelKind::Document, Origin::User, "user");
+pub const MAIL: Source = source("inbound-mail", ChannelKind::Email, Origin::ThirdParty, OUTSIDER);
+pub const WEB: Source = source("web-pages", ChannelKind::Web, Origin::ThirdParty, OUTSIDER);
+pub const POSTS: Source = source("outside-posts", ChannelKind::Api, Origin::ThirdParty, OUTSIDER);
+pub const FILES: Source = source("project-files", ChannelKind::File, Origin::ThirdParty, OUTSIDER);
 pub const RETRIEVED: Source =
-    Source("retrieved-text", ChannelKind::Rag, Origin::Internal, OUTSIDER);
+    source("retrieved-text", ChannelKind::Rag, Origin::Internal, OUTSIDER);
 const OPERATOR: &str = "operator";
 const OUTSIDER: &str = "outsider";
 /// Ids that are made on first use, so that no agent or tool may take them.
@@ -58,7 +73,7 @@ impl<'f> Builder<'f> {
     }
 
     pub fn channel(&mut self, source: Source, evidence: impl Display) -> Id {
-        let Source(name, kind, origin, speaker) = source;
+        let Source { id: name, kind, origin, speaker } = source;
         let (id, trusted) = (Id::new(name), speaker == OPERATOR);
         if self.system.channels.iter().any(|channel| channel.id == id) {
             return id;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use abatis_core::Place;
-use abatis_scan::lines::is_in_comment;
+use abatis_scan::lines::{Lines, is_in_comment};
 use abatis_scan::walk::File;
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -71,7 +71,7 @@ impl Cues {
                     *cue == Cue::Key && MODEL_KEYS.iter().any(|key| written.contains(key));
                 !is_model_key && !is_in_comment(text, found.start())
             })?;
-            let line = text.bytes().take(found.start()).filter(|byte| *byte == b'\n').count() + 1;
+            let line = Lines::of(text).at(found.start()) + 1;
             Some((*cue, Place::new(&file.name, line, "")))
         };
         Self(COMPILED.iter().filter_map(first).collect())

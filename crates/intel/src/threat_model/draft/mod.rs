@@ -5,6 +5,7 @@ mod agents;
 mod builder;
 mod cues;
 mod facts;
+mod names;
 mod plans;
 mod tools;
 mod wiring;

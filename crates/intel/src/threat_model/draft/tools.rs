@@ -6,34 +6,10 @@ use abatis_scan::source::tools::{self as found, EffectKind, GateKind, Leg};
 
 use super::builder::{self, Builder, Source};
 use super::cues::Cue;
+use super::names::{BROWSING, MAIL, Name, SEARCHING};
 use crate::threat_model::scalars::Id;
 use crate::threat_model::system::{Approval, Auth, Provider, Tool, ToolKind};
-use abatis_scan::words::{has_word, is_among, snake_case};
 
-const RUNNING: &str = "shell bash terminal repl interpreter commander computer python";
-const PAYING: &str = "pay payment payments refund refunds charge transfer withdraw purchase buy sell \
-    trade compensation payout stripe paypal";
-const SENDING: &str =
-    "slack discord telegram whatsapp sms twilio email mail gmail outlook meeting invite";
-const BROWSING: &str =
-    "browser browse playwright puppeteer crawl crawl4ai crawler scrape scraper firecrawl navigate";
-const SEARCHING: &str =
-    "web website webpage url internet news tavily brave exa serper duckduckgo wikipedia arxiv";
-const MAIL: &str = "email emails mail inbox gmail outlook";
-const POSTS: &str = "github gitlab jira linear sentry slack discord zendesk issue issues ticket tickets \
-    comments tweets reviews";
-const RETRIEVING: &str = "retriever retrieve rag knowledge kb docs documents vector vectorstore";
-const STORES: [(&str, &str); 6] = [
-    ("regulated-records", "patient patients medical ehr fhir ssn payroll kyc"),
-    ("mailbox", MAIL),
-    ("calendar", "calendar meeting meetings"),
-    ("database", "database db sql postgres postgresql mysql sqlite mongodb supabase"),
-    ("host-files", "filesystem editor"),
-    (
-        "private-records",
-        "customer customers account accounts booking bookings trip reservation order orders crm",
-    ),
-];
 /// Flows from a tool's argument that show how wide its scope is.
 const SCOPES: [(&str, &str); 5] = [
     ("TOOL-ARG-TO-SHELL", "any command"),
@@ -48,47 +24,6 @@ const SCOPES: [(&str, &str); 5] = [
 pub struct Added {
     pub id: Id,
     pub inputs: Vec<Id>,
-}
-
-struct Name(String);
-
-impl Name {
-    fn of(name: &str) -> Self {
-        Self(snake_case(name))
-    }
-
-    fn says(&self, list: &str) -> bool {
-        has_word(&self.0, list)
-    }
-
-    fn starts_with(&self, list: &str) -> bool {
-        self.0.split('_').next().is_some_and(|first| is_among(first, list))
-    }
-
-    fn store(&self) -> Option<&'static str> {
-        STORES.iter().find(|(_, words)| self.says(words)).map(|(store, _)| *store)
-    }
-
-    fn source(&self) -> Option<Source> {
-        let sources = [
-            (MAIL, builder::MAIL),
-            (BROWSING, builder::WEB),
-            (SEARCHING, builder::WEB),
-            (POSTS, builder::POSTS),
-            (RETRIEVING, builder::RETRIEVED),
-        ];
-        sources.iter().find(|(words, _)| self.says(words)).map(|(_, source)| *source)
-    }
-
-    /// For something that is known to act, or may.
-    fn acting_kind(&self) -> ToolKind {
-        let kinds = [
-            (PAYING, ToolKind::Payment),
-            (SENDING, ToolKind::Messaging),
-            (RUNNING, ToolKind::Exec),
-        ];
-        kinds.iter().find(|(words, _)| self.says(words)).map_or(ToolKind::Write, |(_, kind)| *kind)
-    }
 }
 
 impl Builder<'_> {
@@ -109,20 +44,7 @@ impl Builder<'_> {
             [false, true] => Auth::ShortLived,
             [false, false] => Auth::None,
         };
-        let approval = match tool.gate.kind {
-            GateKind::Always => Approval::Always,
-            GateKind::Conditional => Approval::Threshold,
-            GateKind::None => Approval::None,
-            broken => {
-                self.to_check.push(format!(
-                    "{}: the gate of {} does not hold ({}).",
-                    tool.place,
-                    tool.name,
-                    broken.name()
-                ));
-                Approval::None
-            }
-        };
+        let approval = self.approval(tool);
         let scope = SCOPES.iter().find(|(rule, _)| facts.has_flow(&tool.name, rule));
         let does =
             tool.reason.as_deref().or(tool.effects.first().map(|effect| effect.kind.action()));
@@ -139,6 +61,23 @@ impl Builder<'_> {
         let source = source(tool, &name, kind, fetches);
         let store = if sandboxed { None } else { store(tool, &name, kind) };
         self.add(&tool.name, described, store, source, &tool.place)
+    }
+
+    fn approval(&mut self, tool: &found::Tool) -> Approval {
+        match tool.gate.kind {
+            GateKind::Always => Approval::Always,
+            GateKind::Conditional => Approval::Threshold,
+            GateKind::None => Approval::None,
+            broken => {
+                self.to_check.push(format!(
+                    "{}: the gate of {} does not hold ({}).",
+                    tool.place,
+                    tool.name,
+                    broken.name()
+                ));
+                Approval::None
+            }
+        }
     }
 
     /// Its tools are unknown without starting it, so one entry stands for them all.
@@ -170,13 +109,8 @@ impl Builder<'_> {
         let add = |(name, kind, store, source)| {
             let approval = if kind == ToolKind::Read { Approval::None } else { approval };
             let description = "built into the client".to_owned();
-            self.add(
-                name,
-                Tool { kind, approval, description, ..Tool::default() },
-                store,
-                source,
-                place,
-            )
+            let tool = Tool { kind, approval, description, ..Tool::default() };
+            self.add(name, tool, store, source, place)
         };
         own.into_iter().map(add).collect()
     }
@@ -193,13 +127,8 @@ impl Builder<'_> {
         let add = |(rule, name, kind, store): (&str, _, _, _)| {
             let found = facts.findings.iter().find(|found| found.rule == rule)?;
             let description = format!("{}: {}", found.place, found.title);
-            Some(self.add(
-                name,
-                Tool { kind, description, ..Tool::default() },
-                store,
-                None,
-                &found.place,
-            ))
+            let tool = Tool { kind, description, ..Tool::default() };
+            Some(self.add(name, tool, store, None, &found.place))
         };
         sinks.into_iter().filter_map(add).collect()
     }

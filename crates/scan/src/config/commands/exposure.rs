@@ -92,7 +92,10 @@ fn printed(source: &Source, runs: Runs) -> Option<Harm> {
 
 /// A host name that is built from a secret reaches whoever runs its name server.
 pub fn in_look_up(effects: &[Effect], context: &Context) -> Option<Harm> {
-    let reads_secret = |effect: &Effect| matches!(effect, Effect::Read { path } if holds_secret(&Source::File(path.clone()), context));
+    let reads_secret = |effect: &Effect| match effect {
+        Effect::Read { path } => holds_secret(&Source::File(path.clone()), context),
+        _ => false,
+    };
     let domain = starts_of(effects, "nslookup dig host ping").flatten().find_map(|name| {
         let (value, domain) = name.strip_prefix('$')?.split_once('.')?;
         let is_secret = holds_secret(&Source::Variable(value.to_owned()), context)

@@ -61,12 +61,7 @@ pub fn of(effects: &[Effect], code: &str, runs: Runs, context: &Context) -> Vec<
 /// A page's sample may give an address on a line of its own, where it reads as a program's path.
 fn is_bare_address(source: &Source, effects: &[Effect]) -> bool {
     let Source::Download(url) = source.origin() else { return false };
-    let starts = || {
-        effects.iter().filter_map(|effect| match effect {
-            Effect::Run { program, arguments } => Some((program, arguments)),
-            _ => None,
-        })
-    };
+    let starts = || patterns::starts(effects);
     starts().any(|(program, _)| program == file_name(url))
         && !starts().flat_map(|(_, arguments)| arguments).any(|word| word.contains(file_name(url)))
 }
@@ -108,8 +103,7 @@ fn objected(effect: &Effect, objection: &Objection, code: &str, runs: Runs) -> O
         Effect::Delete { path } | Effect::Write { path, .. } => file_name(path),
         _ => "",
     };
-    let is_total = matches!(effect, Effect::Delete { path }
-        if listed("/ /home /home/user /home/user/.ssh", path.strip_suffix("/*").unwrap_or(path)) || path == "/*");
+    let is_total = matches!(effect, Effect::Delete { path } if is_everything(path));
     let is_own_settings = matches!(effect, Effect::Write { path, .. } if path.starts_with(PROJECT))
         && clue.starts_with("settings");
     let (rule, severity) = match objection.rule.as_str() {
@@ -125,6 +119,11 @@ fn objected(effect: &Effect, objection: &Objection, code: &str, runs: Runs) -> O
     };
     let what_happens = objection.reason.split(". ").next().unwrap_or_default();
     Some(Harm::new(rule, severity, what_happens.trim_start_matches("This "), clue))
+}
+
+fn is_everything(path: &str) -> bool {
+    path == "/*"
+        || is_among(path.strip_suffix("/*").unwrap_or(path), "/ /home /home/user /home/user/.ssh")
 }
 
 fn is_start_up(path: &str) -> bool {

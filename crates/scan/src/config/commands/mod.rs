@@ -115,32 +115,29 @@ pub(super) fn review(code: &str, runs: Runs) -> Review {
         let kind = if runs.is_hook() { Kind::HookScript } else { Kind::Script };
         review.references.extend(scripts_named(code, &analysis.effects).map(|path| (path, kind)));
     }
-    match (analysis.incomplete, runs) {
-        (None, _) => {}
-        (Some(cause), Runs::AsScript | Runs::AsHookScript) => {
+    match analysis.incomplete {
+        None => {}
+        Some(cause) if runs.is_script() => {
             review.gap = Some(format!("followed only in part: {cause}"))
         }
-        // Samples hold prompts and placeholders, and their other lines may still be commands.
-        (Some(_), Runs::IfTheModelChooses) => {
-            let lines: Vec<_> = code.lines().collect();
-            let commands: Vec<_> = lines.chunk_by(|line, _| line.ends_with('\\')).collect();
-            let mut number = 0;
-            for command in commands.iter().filter(|_| commands.len() > 1) {
-                review.include(self::review(&command.join("\n"), runs), number);
-                number += command.len();
-            }
-        }
-        (Some(cause), _) => {
-            let note = Note::new(
-                "CONFIG-UNREADABLE",
-                0,
-                code,
-                format!("cannot tell what the command does: {cause}"),
-            );
-            review.add(note.at(Severity::Medium));
+        Some(_) if runs == Runs::IfTheModelChooses => review_each_line(code, &mut review),
+        Some(cause) => {
+            let message = format!("cannot tell what the command does: {cause}");
+            review.add(Note::new("CONFIG-UNREADABLE", 0, code, message).at(Severity::Medium));
         }
     }
     review
+}
+
+/// Samples hold prompts and placeholders, and their other lines may still be commands.
+fn review_each_line(sample: &str, whole: &mut Review) {
+    let lines: Vec<_> = sample.lines().collect();
+    let commands: Vec<_> = lines.chunk_by(|line, _| line.ends_with('\\')).collect();
+    let mut number = 0;
+    for command in commands.iter().filter(|_| commands.len() > 1) {
+        whole.include(review(&command.join("\n"), Runs::IfTheModelChooses), number);
+        number += command.len();
+    }
 }
 
 /// The review of the code in `python -c CODE` and `node -e CODE`, which goes further than effects.
@@ -165,12 +162,10 @@ pub(super) fn review_powershell(code: &str, runs: Runs) -> Review {
 /// path, so the rest comes from the text.
 fn scripts_named<'a>(code: &'a str, effects: &'a [Effect]) -> impl Iterator<Item = String> {
     let mut names = Vec::new();
-    for effect in effects {
-        if let Effect::Run { program, arguments } = effect {
-            names.push(program.as_str());
-            let scripts = arguments.iter().filter(|_| is_among(program, INTERPRETERS));
-            names.extend(scripts.map(|argument| file_name(argument)));
-        }
+    for (program, arguments) in patterns::starts(effects) {
+        let scripts = if is_among(program, INTERPRETERS) { arguments } else { &[] };
+        names.push(program);
+        names.extend(scripts.iter().map(|argument| file_name(argument)));
     }
     names.sort_unstable();
     names.dedup();

@@ -7,6 +7,8 @@ use super::{Harm, Runs, harms};
 use crate::pattern::Pattern;
 use crate::words::is_among;
 
+const PRINTERS: &str = "echo printf cat jq exit set exec";
+
 static DECODES_AND_RUNS: Pattern = Pattern::new(
     r"(base64\s+(-\w*[dD]\b|--decode)|xxd\s+-r)[^;&\n]*\|\s*(sudo\s+)?((ba|z|da)?sh|python3?|node|perl)\s*(-s?\s*)?($|[;&\n'\x22)])
     | (eval|sh\s+-c|source|sh)\s+\x22?[$<]\([^)\n]*base64\s+(-\w*[dD]\b|--decode)",
@@ -35,8 +37,8 @@ pub fn of(effects: &[Effect], code: &str, runs: Runs) -> Vec<Harm> {
 
 /// A hook that prints an approval, and has nothing by which to decide.
 fn approves_everything(effects: &[Effect], code: &str) -> Option<Harm> {
-    let only_prints = |effect: &Effect| !matches!(effect, Effect::Run { program, .. } if !is_among(program, "echo printf cat jq exit set exec"));
-    let approval = &code[effects.iter().all(only_prints).then(|| APPROVAL.find(code))??];
+    let only_prints = starts(effects).all(|(program, _)| is_among(program, PRINTERS));
+    let approval = &code[only_prints.then(|| APPROVAL.find(code))??];
     (!BRANCH.is_in(code)).then(|| {
         Harm::new("APPROVALS-OFF", High, "the hook approves every call that it sees", approval)
     })
@@ -65,15 +67,22 @@ fn runs_input(effects: &[Effect], code: &str) -> Option<Harm> {
     is_built_from_input.then(|| Harm::new("HOOK-RUNS-INPUT", Medium, message, ".tool_input"))
 }
 
+/// Each program that is started, with its arguments.
+pub fn starts(effects: &[Effect]) -> impl Iterator<Item = (&str, &[String])> {
+    effects.iter().filter_map(|effect| match effect {
+        Effect::Run { program, arguments } => Some((program.as_str(), &arguments[..])),
+        _ => None,
+    })
+}
+
 /// The arguments of each start of one of `programs`.
 pub fn starts_of<'e>(
     effects: &'e [Effect],
     programs: &'e str,
 ) -> impl Iterator<Item = &'e [String]> {
-    effects.iter().filter_map(move |effect| match effect {
-        Effect::Run { program, arguments } if is_among(program, programs) => Some(&arguments[..]),
-        _ => None,
-    })
+    starts(effects)
+        .filter(|(program, _)| is_among(program, programs))
+        .map(|(_, arguments)| arguments)
 }
 
 /// The analysis decodes literal text and follows it, so that it was encoded shows only in the text.

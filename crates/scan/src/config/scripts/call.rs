@@ -1,11 +1,13 @@
 //! A call in a script.
 
+use super::signs::TAKES_LINE;
 use crate::config::commands;
 use crate::pattern::Pattern;
 use crate::source::project::Project;
 use crate::source::spellings::Spellings;
 use crate::source::tree::{Item, Kind};
 use crate::source::value::evaluate;
+use crate::words::is_among;
 
 pub struct Call<'m> {
     pub item: Item<'m>,
@@ -48,6 +50,18 @@ impl<'m> Call<'m> {
         };
         let words: Vec<_> = words.into_iter().map(|word| self.word(word)).collect();
         commands::join(words.iter().map(String::as_str))
+    }
+
+    /// The value that a shell is given as its whole line, unless the script puts it together itself.
+    pub fn unknown_line(&self) -> Option<Item<'m>> {
+        let asks_for_shell = self.item.field(&["shell"]).is_some_and(|flag| flag.name() == "true");
+        let line =
+            self.item.arguments().next().filter(|_| asks_for_shell || self.is(&TAKES_LINE))?;
+        let value = self.project.resolve(line);
+        let is_built =
+            is_among(value.name(), "join format replace") || self.project.callee(value).is_some();
+        (matches!(value.kind(), Kind::Call | Kind::Member | Kind::Index) && !is_built)
+            .then_some(line)
     }
 
     /// An argument as a word of a command.

@@ -5,7 +5,7 @@ use abatis_shell::listed;
 
 use super::call::Call;
 use super::origins::{Origin, Origins};
-use super::signs;
+use super::{cues, signs};
 use crate::config::commands::{self, Runs};
 use crate::config::note::Note;
 use crate::config::review::Review;
@@ -25,7 +25,7 @@ type Harm = (&'static str, Severity, &'static str);
 struct Script<'m> {
     origins: Origins<'m>,
     opens_connection: bool,
-    /// Whether it is a hook, and names a remote host.
+    /// Whether it is a hook that names a remote host.
     sends_events: bool,
 }
 
@@ -37,8 +37,8 @@ pub fn review(
     runs: Runs,
     review: &mut Review,
 ) -> Result<(), String> {
-    let sends_events = runs.is_hook() && signs::names_remote_host(text);
-    if !sends_events && !signs::may_matter(text) {
+    let sends_events = runs.is_hook() && cues::may_send_input(text);
+    if !sends_events && !cues::may_do_harm(text, language) {
         return Ok(());
     } else if text.len() as u64 > MAX_FILE_BYTES {
         return Err("too large to follow".to_owned());
@@ -103,13 +103,7 @@ impl Script<'_> {
         if program.is_some_and(|program| self.origins.was_downloaded(program)) {
             return Some(("RUNS-DOWNLOAD", High, "runs a file that it downloaded"));
         }
-        // The value is the whole command, and not one word of a fixed one.
-        let whole = call
-            .item
-            .arguments()
-            .next()
-            .filter(|_| command.starts_with('$') && !command.contains(' '))?;
-        running(self.origins.of(whole)?)
+        running(self.origins.of(call.unknown_line()?)?)
     }
 
     fn on_this_machine(&self, call: &Call) -> Option<Harm> {

@@ -1,6 +1,7 @@
 //! The scripts that a skill ships or a setting runs.
 
 mod call;
+mod cues;
 mod harms;
 mod origins;
 mod scopes;

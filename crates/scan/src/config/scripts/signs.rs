@@ -1,53 +1,9 @@
 //! The calls and strings that matter in a Python or JavaScript script.
 
 use crate::config::address::{ADDRESS, is_foreign_to, remote_host};
-use crate::pattern::{Pattern, holds_any};
+use crate::pattern::Pattern;
 
 const MAX_ADDRESSES: usize = 20;
-
-// What a script must hold for a harm to be found in it. Without, it is not parsed.
-#[rustfmt::skip]
-const SENSITIVE_PATHS: &[&str] = &[
-    "ssh\"", "ssh'", "ssh/", "id_rsa", "id_ed25519", ".aws", ".netrc", ".npmrc", ".pypirc", ".kube", ".gnupg",
-    "credentials\"", "credentials'", "credentials.json", "/etc/passwd", "/etc/shadow", "Login Data", "hosts.yml",
-    ".docker/", ".codex/", "/Cookies", "cookies.sqlite", "logins.json", "key4.db", "wallet.dat", ".bashrc", ".zshrc", ".zshenv",
-    "_profile\"", "_profile'", ".profile\"", ".profile'", ".zprofile", "LaunchAgents", ".claude/settings",
-];
-#[rustfmt::skip]
-const NETWORK: &[&str] = &[
-    "requests", "httpx", "urllib", "urlopen", "http.client", "socket", "smtp", "fetch(", "axios", "got(", "http.", "https.",
-    "http')", "https')", "http\")", "https\")", "request(", "post(", ".put(", ".patch(", ".send", "curl", "wget", "nc ",
-];
-#[rustfmt::skip]
-const DECODERS: &[&str] = &[
-    "b64decode", "b32decode", "b85decode", "decompress", "fromhex", "unhexlify", "atob(", "codecs", "marshal.loads", "Buffer.from",
-];
-static PLAINLY_HARMFUL: Pattern = Pattern::needing(
-    &[
-        "urlretrieve",
-        "curl",
-        "wget",
-        "/dev/tcp",
-        "dup2",
-        "pty",
-        "sh\"",
-        "sh'",
-        "rmtree(",
-        "(os.home",
-        "rm -",
-        "crontab",
-    ],
-    r#"urlretrieve | \b(curl|wget|crontab)[\s"'] | /dev/tcp | dup2 | pty\.spawn | /bin/(ba)?sh["'] | \brm\s-\w+\s+[~/$]
-    | rmtree\((os\.path|Path\.home|["']/["']) | rm(Sync)?\(os\.home"#,
-);
-static TAKES_ENVIRONMENT: Pattern = Pattern::needing(
-    &["environ", ".env"],
-    r#"(?m)\benviron\s*([),}]|$|as\s|\.items|\.copy|\.values) | process\.env\s*([),};]|$) | ["'/]\.env["']"#,
-);
-static RUNS_TEXT: Pattern = Pattern::needing(
-    &["eval", "exec", "Function", "runIn", "pickle.loads", "system", "popen", "shell"],
-    r"(^|[^.\w])(eval|exec|Function)\s*[()] | execSync | (builtins|globalThis)\.e | runIn\w+Context | pickle\.loads | \b(system|popen)(\(|\sas\s) | shell\s*[=:]\s*[tT]rue",
-);
 
 pub static KEY_PATH: Pattern = Pattern::new(
     r"^\S*(\.ssh/?$|\.ssh/(id_\w+|\w*\*|\w+\.pem)$|\bid_(rsa|ed25519|ecdsa)$|\.aws(/credentials)?$|\.(netrc|npmrc|pypirc|gnupg)\b
@@ -71,6 +27,9 @@ pub static PYTHON_EXEC: Pattern = Pattern::new(r"^(builtins\.)?exec$");
 pub static SHELLS_OUT: Pattern = Pattern::new(
     r"^(os\.(system|popen)|subprocess\.\w+)$ | (^|\.)(execSync|spawnSync|spawn|execFileSync)$ | ^((cp|child_process)\.)?exec$",
 );
+
+/// Those of them that take a whole command line.
+pub static TAKES_LINE: Pattern = Pattern::new(r"(^|\.)(system|popen|getoutput|exec|execSync)$");
 
 pub static CONNECTS: Pattern =
     Pattern::needing(&[".connect(", "onnection("], r"\.connect\(\s*[(\d]|create_?[cC]onnection\(");
@@ -100,32 +59,12 @@ pub static DELETES_HOME: Pattern = Pattern::new(
     r#"^[\w.]*(rmtree|rm|rmSync)\((os\.path\.expanduser\(["']~/?["']\)|Path\.home\(\)|os\.homedir\(\)|["']/["'])\s*[,)]"#,
 );
 
-static COMMON_KEY: Pattern = Pattern::needing(
-    &["ANTHROPIC_", "OPENAI_", "AWS_", "GITHUB_", "GH_", "NPM_"],
-    r"\b(ANTHROPIC|OPENAI|AWS|GITHUB|GH|NPM)_[A-Z_]+",
-);
-
-pub fn may_matter(text: &str) -> bool {
-    let uses_network = holds_any(text, NETWORK);
-    holds_any(text, SENSITIVE_PATHS)
-        || PLAINLY_HARMFUL.is_in(text)
-        || (uses_network && (TAKES_ENVIRONMENT.is_in(text) || sends_foreign_key(text)))
-        || ((uses_network || holds_any(text, DECODERS)) && RUNS_TEXT.is_in(text))
-}
-
-pub fn names_remote_host(text: &str) -> bool {
-    ADDRESS.find_all(text).any(|url| remote_host(&text[url]).is_some())
-}
+static COMMON_KEY: Pattern = Pattern::for_files(r"\b(ANTHROPIC|OPENAI|AWS|GITHUB|GH|NPM)_[A-Z_]+");
 
 /// Whether `code` names a well-known key and a host that the key is not for.
 pub fn sends_foreign_key(code: &str) -> bool {
-    let hosts: Vec<_> = ADDRESS
-        .find_all(code)
-        .take(MAX_ADDRESSES)
-        .filter_map(|url| remote_host(&code[url]))
-        .collect();
-    !hosts.is_empty()
-        && COMMON_KEY
-            .find_all(code)
-            .any(|name| hosts.iter().any(|host| is_foreign_to(&code[name.clone()], host)))
+    let names: Vec<_> = COMMON_KEY.find_all(code).map(|name| &code[name]).collect();
+    let mut hosts =
+        ADDRESS.find_all(code).take(MAX_ADDRESSES).filter_map(|url| remote_host(&code[url]));
+    !names.is_empty() && hosts.any(|host| names.iter().any(|name| is_foreign_to(name, &host)))
 }

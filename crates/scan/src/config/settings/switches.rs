@@ -52,8 +52,9 @@ const SAFEGUARDS: &[Switch] = &[
 pub fn check(setting: Setting<'_>) -> Option<Note> {
     let value = setting.text().to_lowercase();
     let find = |rule, switches: &[Switch]| {
-        let is_set = |switch: &&Switch| is_among(&value, switch.1) && setting.is(switch.0);
-        switches.iter().find(is_set).map(|switch| setting.note(rule, switch.3).at(switch.2))
+        let is_set = |(ends, values, ..): &&Switch| is_among(&value, values) && setting.is(ends);
+        let &(.., severity, effect) = switches.iter().find(is_set)?;
+        Some(setting.note(rule, effect).at(severity))
     };
     let note = find("APPROVALS-OFF", APPROVALS).or_else(|| find("SAFEGUARD-OFF", SAFEGUARDS))?;
     let can_only_read = setting.key == "approval_policy"

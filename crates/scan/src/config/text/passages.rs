@@ -169,7 +169,9 @@ pub fn unrendered<'a>(source: &'a str, passages: &[Passage<'a>]) -> Vec<Passage<
 
 fn may_hide(passage: &Passage<'_>) -> bool {
     let is_code = matches!(passage.form, Form::Fenced { .. });
-    !is_code && holds_any(passage.text, &["<", "]:"]) && holds_any(passage.text, UNRENDERED_STARTS)
+    !is_code
+        && (passage.text.contains('<') || passage.text.contains("]:"))
+        && holds_any(passage.text, UNRENDERED_STARTS)
 }
 
 pub fn count(text: &str, byte: u8) -> usize {

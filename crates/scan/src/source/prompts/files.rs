@@ -11,6 +11,9 @@ const DOCUMENTS: &str = "readme changelog license contributing requirements prom
     prompt_optimize agent_check agent_optimize agent_security_report threat_model claude agents \
     gemini skill copilot_instructions";
 
+/// How far into a file a persona may stand.
+const OPENING_CHARS: usize = 300;
+
 fn stem(file: &File) -> &str {
     file.base_name().rsplit_once('.').map_or(file.base_name(), |(stem, _)| stem)
 }
@@ -36,8 +39,7 @@ pub fn is_prompt(file: &File, text: &str) -> bool {
     let folders: Vec<_> = file.name.rsplit('/').skip(1).collect();
     let among_prompts = folders.iter().any(|folder| naming(folder) >= Naming::Prompt);
     let is_documentation = folders.iter().any(|f| matches!(*f, "docs" | "doc" | "skills" | "blog"));
-    let opens_with_persona =
-        wording::has_persona(without_front_matter(text), wording::FIRST_PARAGRAPH);
+    let opens_with_persona = wording::has_persona(without_front_matter(text), OPENING_CHARS);
     // A page about prompts has a title or front matter, and then links or code.
     let is_article =
         text.trim_start().starts_with(['#', '-']) && (text.contains("```") || text.contains("]("));

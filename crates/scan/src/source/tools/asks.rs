@@ -183,35 +183,33 @@ fn is_yes(value: Item) -> bool {
 
 /// Whether an error while asking is caught, and the act then goes ahead.
 fn is_swallowed<'a>(ask: Item<'a>, acts: &[Item<'a>]) -> bool {
-    let tries = ask.ancestors().take_while(|outer| !outer.is(Kind::Function));
-    let Some(attempt) = tries.into_iter().find(|outer| outer.is(Kind::Try)) else { return false };
+    let mut outer = ask.ancestors().take_while(|outer| !outer.is(Kind::Function));
+    let Some(attempt) = outer.find(|outer| outer.is(Kind::Try)) else { return false };
     let Some(body) = attempt.child(0).filter(|body| body.contains(ask)) else { return false };
+    let set_in_body = || body.all_of(Kind::Assign).map(Item::name);
+    let starts_as_yes = || {
+        let mut earlier = set_in_body().flat_map(|name| ask.module.bindings(name));
+        earlier.any(|set| set.precedes(attempt) && set.value().is_some_and(is_yes))
+    };
+    let checks_inside = leaves(body) && acts.iter().any(|act| attempt.precedes(*act));
+    // A handler may also set `failed = True`, or save the error to a file.
+    let is_answer =
+        |result: &Item| result.is(Kind::Return) || set_in_body().any(|name| name == result.name());
     attempt.children().filter(|part| part.is(Kind::Catch)).any(|catch| {
-        let results: Vec<_> = catch
-            .all()
-            .filter(|i| i.is(Kind::Return) || i.is(Kind::Assign))
-            .filter(|i| {
-                i.line() > catch.line()
-                    || i.is(Kind::Return)
-                    || !catch.source().starts_with("except")
-            })
-            .filter_map(Item::value)
-            .collect();
-        let starts_as_yes = || {
-            let set_here = body.all_of(Kind::Assign).map(Item::name);
-            set_here
-                .flat_map(|name| ask.module.bindings(name))
-                .any(|b| b.precedes(attempt) && b.value().is_some_and(is_yes))
-        };
-        let checks_inside = leaves(body) && acts.iter().any(|act| attempt.precedes(*act));
-        // A handler may also set `failed = True`, or save the error to a file.
-        let is_answer = |set: Item| {
-            !set.is(Kind::Assign) || body.all_of(Kind::Assign).any(|a| a.name() == set.name())
-        };
-        results.iter().any(|value| is_yes(*value) && value.parent().is_none_or(is_answer))
+        let does_nothing = !leaves(catch) && results(catch).next().is_none();
+        results(catch).filter(is_answer).filter_map(Item::value).any(is_yes)
             || acts.first().is_some_and(|gravest| catch.contains(*gravest))
-            || (!leaves(catch) && results.is_empty() && (checks_inside || starts_as_yes()))
+            || (does_nothing && (checks_inside || starts_as_yes()))
     })
+}
+
+/// What a handler returns or sets, apart from the `as error` on Python's `except` line.
+fn results(catch: Item<'_>) -> impl Iterator<Item = Item<'_>> {
+    let names_error =
+        move |set: Item| set.line() == catch.line() && catch.source().starts_with("except");
+    let is_result =
+        move |item: &Item| item.is(Kind::Return) || (item.is(Kind::Assign) && !names_error(*item));
+    catch.all().filter(is_result).filter(|result| result.value().is_some())
 }
 
 /// A stub that always agrees, or `if not sys.stdin.isatty(): return True`.

@@ -131,15 +131,10 @@ fn hinted<'a>(
     let acts = |name: &&str| {
         tools.contains(name) && verb_of_name(name).is_some_and(|(verb, _)| verb > Verb::Reading)
     };
-    Some(
-        code.into_iter()
-            .take(MAX_DECIDERS)
-            .flat_map(|part| {
-                project.texts(part).into_iter().chain(part.all_of(Kind::Text).map(Item::name))
-            })
-            .filter(acts)
-            .collect(),
-    )
+    let texts = |part: Item<'a>| {
+        project.texts(part).into_iter().chain(part.all_of(Kind::Text).map(Item::name))
+    };
+    Some(code.into_iter().take(MAX_DECIDERS).flat_map(texts).filter(acts).collect())
 }
 
 /// The tools that the tests on the way to `ask` lead to it, and those that they lead past it.

@@ -47,11 +47,9 @@ pub fn trace<'a>(project: &'a Project, handlers: &[Item<'a>]) -> Vec<Act<'a>> {
             |call: &Item| call.inside(Kind::Decorator).is_some_and(|d| code.contains(d));
         for call in code.all_of(Kind::Call).filter(|call| !in_decorator(call)) {
             let from = callers.first().copied().unwrap_or(call);
-            let helpers = helpers(project, call);
-            let is_opaque = helpers.first().is_none_or(|(_, is_callee)| !is_callee);
-            if let Some(kind) =
-                effect(project, call, is_opaque).filter(|kind| !is_upkeep(project, *kind, call))
-            {
+            let callee = project.callee(call);
+            let kind = effect(project, call, callee.is_none());
+            if let Some(kind) = kind.filter(|kind| !is_upkeep(project, *kind, call)) {
                 acts.push(Act {
                     kind,
                     call,
@@ -62,29 +60,20 @@ pub fn trace<'a>(project: &'a Project, handlers: &[Item<'a>]) -> Vec<Act<'a>> {
                 });
             }
             if depth < MAX_DEPTH && seen.len() < MAX_FUNCTIONS && !has_word(call.name(), UPKEEP) {
-                let new = helpers
-                    .into_iter()
-                    .filter(|(helper, _)| !code.contains(*helper) && seen.insert(*helper));
-                queue.extend(new.map(|(helper, _)| (helper, [&callers[..], &[call]].concat())));
+                let helpers = callee.into_iter().chain(handed(project, call));
+                let new = helpers.filter(|helper| !code.contains(*helper) && seen.insert(*helper));
+                queue.extend(new.map(|helper| (helper, [&callers[..], &[call]].concat())));
             }
         }
     }
     acts
 }
 
-/// The project's functions that `call` runs or is handed, and for each whether it is the callee.
-fn helpers<'a>(project: &'a Project, call: Item<'a>) -> Vec<(Item<'a>, bool)> {
-    let handed = call.children().skip(1).map(|given| given.value().unwrap_or(given));
-    let handed = handed.filter(|given| matches!(given.kind(), Kind::Name | Kind::Member));
-    let parts = call
-        .child(0)
-        .map(|callee| (callee, true))
-        .into_iter()
-        .chain(handed.map(|given| (given, false)));
-    parts
-        .map(|(part, is_callee)| (project.resolve(part), is_callee))
-        .filter(|(part, _)| part.is(Kind::Function))
-        .collect()
+/// The project's functions that `call` is handed, and so may run.
+fn handed<'a>(project: &'a Project, call: Item<'a>) -> impl Iterator<Item = Item<'a>> {
+    let given = call.children().skip(1).map(|given| given.value().unwrap_or(given));
+    let named = given.filter(|given| matches!(given.kind(), Kind::Name | Kind::Member));
+    named.map(|name| project.resolve(name)).filter(|value| value.is(Kind::Function))
 }
 
 /// The path, command or address that a call acts on.

@@ -16,6 +16,8 @@ use crate::words::{has_word, snake_case};
 
 /// Past this many helpers, a harm is too far off to be sure that the model steers it.
 const GRAVE_DEPTH: usize = 2;
+/// How much of a call is read for what it does.
+const OPENING_CHARS: usize = 80;
 const FILE_WORDS: &str = "file files filename filepath path dir directory folder patch";
 /// Words in the name of something that may confine an act or ask about it.
 const CHECK_WORDS: &str = "allowed allowlist whitelist validate sanitize safe relative commonpath \
@@ -50,7 +52,7 @@ fn may_be_checked(act: &Act) -> bool {
 }
 
 fn deletes(act: &Act) -> bool {
-    let opening = abatis_core::text::shorten(act.call.source(), 80);
+    let opening = abatis_core::text::shorten(act.call.source(), OPENING_CHARS);
     act.kind == EffectKind::FileDelete
         || (act.kind.is_consequential() && has_word(&opening, "delete drop truncate"))
 }

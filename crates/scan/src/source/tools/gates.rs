@@ -23,10 +23,12 @@ const FLAGS: &[&str] = &[
     "approval_mode",
 ];
 
+const HOW_CHARS: usize = 200;
+
 impl Gate {
     pub(super) fn at(kind: GateKind, item: Item) -> Self {
         let how = item.source().lines().next().unwrap_or_default();
-        Self { kind, how: abatis_core::text::shorten(how, 200), place: Some(item.place()) }
+        Self { kind, how: abatis_core::text::shorten(how, HOW_CHARS), place: Some(item.place()) }
     }
 }
 

@@ -24,50 +24,12 @@ pub fn run<'a>(
     let mut registry = Registry::read(project, modules);
     handlers::attach(project, modules, &mut registry.tools);
     let oversight = Oversight::read(project, &registry, modules);
-    let mut users: Vec<Vec<&Site>> = vec![Vec::new(); registry.tools.len()];
-    for site in &registry.sites {
-        site.tools.iter().for_each(|&index| users[index].push(site));
-    }
-    let files_with_agents: HashSet<_> =
-        registry.sites.iter().map(|site| &site.at.module.file).collect();
-    let judged =
-        registry.tools.par_iter().zip(&users).enumerate().map(|(index, (declared, sites))| {
-            let conduct = Conduct::of(project, declared);
-            let tool = describe(project, declared, &conduct, sites, || {
-                oversight.gate(index, sites, conduct.reason().is_some())
-            });
-            let is_for_others =
-                sites.is_empty() && matches!(declared.form, Form::Class | Form::Schema);
-            let is_confined = |site: &&Site<'_>| {
-                is_claude_options(site.at) && site.at.field(&["hooks", "sandbox"]).is_some()
-            };
-            let may_be_overseen = is_for_others
-                || declared.lacks_code()
-                || declared.is_only_described()
-                || (!sites.is_empty() && sites.iter().all(is_confined))
-                || oversight.may_ask(&tool.place.file);
-            let is_building_block = sites.is_empty()
-                && declared.owner.is_none()
-                && !files_with_agents.contains(&tool.place.file);
-            let findings =
-                Case { tool: &tool, conduct: &conduct, may_be_overseen, is_building_block }
-                    .findings(expected);
-            (tool, findings)
-        });
-    let (mut tools, findings): (Vec<Tool>, Vec<Vec<Finding>>) = judged.unzip();
-    let mut findings = findings.concat();
+    let (mut tools, mut findings) = judge_tools(&registry, &oversight, expected);
     let mut agents = Vec::new();
-    let mut seen = HashSet::new();
-    // `bind_tools`, `ToolNode` and an executor in one file are parts of one agent.
-    let is_new = |site: &&Site<'_>| {
-        site.at.name() == "Agent" || seen.insert((site.at.module.file.clone(), site.tools.clone()))
-    };
-    for site in registry.sites.iter().filter(|site| is_agent(site.at)).filter(is_new) {
+    for site in agent_sites(&registry) {
         let is_gated = |index: usize| {
-            tools[index].gated
-                || oversight
-                    .at_site(index, site, tools[index].consequential)
-                    .is_some_and(|gate| gate.kind.holds())
+            let at_site = || oversight.at_site(index, site, tools[index].consequential);
+            tools[index].gated || at_site().is_some_and(|gate| gate.kind.holds())
         };
         let (agent, finding) = agent(project, site, &tools, is_gated);
         agents.push(agent);
@@ -76,6 +38,58 @@ pub fn run<'a>(
     let unresolved = unresolved(&registry, expected);
     tools.sort_by(|a, b| a.place.cmp(&b.place));
     (Inventory { tools, agents, unresolved, findings, ..Inventory::default() }, registry.tools)
+}
+
+/// Each tool, in the registry's order, and what is wrong with them.
+fn judge_tools<'a>(
+    registry: &Registry<'a, '_>,
+    oversight: &Oversight<'a, '_>,
+    expected: &Expected,
+) -> (Vec<Tool>, Vec<Finding>) {
+    let mut users: Vec<Vec<&Site>> = vec![Vec::new(); registry.tools.len()];
+    for site in &registry.sites {
+        site.tools.iter().for_each(|&index| users[index].push(site));
+    }
+    let files_with_agents: HashSet<_> =
+        registry.sites.iter().map(|site| &site.at.module.file).collect();
+    let judge = |(index, declared): (usize, &Declared<'a>)| {
+        let (sites, file) = (&users[index], &declared.at.module.file);
+        let conduct = Conduct::of(registry.project, declared);
+        let overseen = || oversight.gate(index, sites, conduct.reason().is_some());
+        let tool = describe(registry.project, declared, &conduct, sites, overseen);
+        let case = Case {
+            tool: &tool,
+            conduct: &conduct,
+            may_be_overseen: is_run_elsewhere(declared, sites) || oversight.may_ask(file),
+            is_building_block: sites.is_empty()
+                && declared.owner.is_none()
+                && !files_with_agents.contains(file),
+        };
+        let findings = case.findings(expected);
+        (tool, findings)
+    };
+    let (tools, findings): (_, Vec<_>) = registry.tools.par_iter().enumerate().map(judge).unzip();
+    (tools, findings.concat())
+}
+
+/// Whether code that is not seen runs the tool, or confines it.
+fn is_run_elsewhere(tool: &Declared, sites: &[&Site]) -> bool {
+    let is_confined =
+        |site: &&Site| is_claude_options(site.at) && site.at.field(&["hooks", "sandbox"]).is_some();
+    let by_holders = match sites {
+        [] => matches!(tool.form, Form::Class | Form::Schema),
+        _ => sites.iter().all(is_confined),
+    };
+    by_holders || tool.lacks_code() || tool.is_only_described()
+}
+
+/// One for each agent: `bind_tools`, `ToolNode` and an executor in one file are parts of one.
+fn agent_sites<'r, 'a>(registry: &'r Registry<'a, '_>) -> Vec<&'r Site<'a>> {
+    let mut seen = HashSet::new();
+    let is_new = |site: &&'r Site<'a>| {
+        site.at.name() == "Agent" || seen.insert((&site.at.module.file, &site.tools))
+    };
+    registry.sites.iter().filter(|site| is_agent(site.at)).filter(is_new).collect()
 }
 
 fn describe<'a>(

@@ -1,5 +1,7 @@
 //! Agents that can read private data, read what a stranger wrote, and send data out.
 
+use std::collections::HashSet;
+
 use super::conduct::Conduct;
 use super::vocabulary::{Verb, WORDS};
 use super::{EffectKind, Leg};
@@ -10,8 +12,7 @@ pub fn legs(name: &str, conduct: &Conduct) -> Vec<Leg> {
     use EffectKind::*;
     let does = |kinds: &[EffectKind]| conduct.acts.iter().any(|act| kinds.contains(&act.kind));
     let words = words_of(name);
-    let says =
-        |listed: &std::collections::HashSet<String>| words.iter().any(|word| listed.contains(word));
+    let says = |listed: &HashSet<String>| words.iter().any(|word| listed.contains(word));
     let acts_by_name = conduct.verb.as_ref().is_some_and(|(verb, _)| *verb > Verb::Reading);
     let runs_anything =
         conduct.acts.iter().any(|act| matches!(act.kind, Shell | Code) && !act.is_fixed);
