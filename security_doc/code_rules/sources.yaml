@@ -5,7 +5,7 @@ sources:
   # The parameters of every tool in the inventory belong here too.
   tool-argument:
     what: a tool call's argument
-    needs: [[function.arguments, params.arguments, tool_use, .resource(]]
+    needs: [[function.arguments, params.arguments, CallToolRequest, tool_use, .resource(]]
     find:
       - member: [function.arguments, params.arguments, "*block.input", "*tool*.input", "*call.args"]
       - decorator: ["*mcp*.resource", "*server*.resource"]

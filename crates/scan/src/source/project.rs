@@ -127,6 +127,10 @@ impl<'f> Project<'f> {
             Kind::Object => owner.fields().find(|field| field.name() == name),
             Kind::Class => class_member(owner, name)
                 .or_else(|| owner.children().filter(|base| !base.is(Kind::Block)).find_map(of)),
+            // `Schema.parse({…})` and `Object.freeze({…})` give back what they are given.
+            Kind::Call if matches!(owner.name(), "parse" | "freeze") => {
+                of(owner.arguments().next()?)
+            }
             Kind::Call => {
                 let callee = self.follow(owner.child(0)?, hops);
                 let made =

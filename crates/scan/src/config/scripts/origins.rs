@@ -4,7 +4,7 @@
 //! honest. A script may not be, so here nothing clears a value: a variable holds the most sensitive
 //! thing that it is ever given, in any order of statements, and a parameter what any call passes.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::call::Call;
 use super::scopes::{self, Holder, Scopes};
@@ -82,7 +82,7 @@ impl<'m> Origins<'m> {
             inherent,
             scopes: Scopes::of(module),
             functions: named.collect(),
-            held: HashMap::new(),
+            held: HashMap::default(),
             saved,
         };
         for _ in 0..ROUNDS {
@@ -307,6 +307,8 @@ fn of_path(text: &str) -> Option<Origin> {
         return None;
     } else if signs::KEY_PATH.is_in(text) {
         return Some(Origin::Keys);
+    } else if !text.contains(['.', '/']) && text != "authorized_keys" {
+        return None;
     }
     let path = format!("/{text}");
     if path.ends_with("/authorized_keys") || commands::names_start_up_file(&path) {

@@ -1,6 +1,6 @@
 //! Which variable a name means at a place in a script, whichever statement last set it.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet as HashSet;
 
 use crate::source::tree::{Item, Kind, Language, Module};
 
@@ -20,7 +20,7 @@ pub struct Scopes<'m>(HashSet<(Item<'m>, &'m str)>);
 
 impl<'m> Scopes<'m> {
     pub fn of(module: &'m Module) -> Self {
-        let (mut declared, mut shared) = (HashSet::new(), HashSet::new());
+        let (mut declared, mut shared) = (HashSet::default(), HashSet::default());
         for item in module.root().all() {
             let (list, target) = match item.kind() {
                 Kind::Param => (&mut declared, Some(item)),

@@ -9,6 +9,7 @@ use abatis_core::{Finding, Result};
 
 use super::RuleSet;
 use super::cues::Found;
+use super::flow::unpacks_tool_call;
 use super::format::Shape;
 use super::set::Check;
 use super::verdict::quoted;
@@ -59,7 +60,8 @@ impl<'r> Plan<'r> {
     }
 
     pub fn has_source<'a>(&self, project: &'a Project, module: &'a Module) -> bool {
-        module.root().all().any(|item| self.sources.iter().any(|shape| shape.fits(project, item)))
+        let fits = |item| self.sources.iter().any(|shape| shape.fits(project, item));
+        module.root().all().any(|item| fits(item) || unpacks_tool_call(item))
     }
 
     pub fn marks(&self, source: &Source, module: &Module) -> Result<Marks> {

@@ -15,6 +15,7 @@ use std::collections::{HashMap, HashSet};
 pub use self::library::promises_check;
 use self::state::{Facts, State, Trace, Value};
 pub use self::state::{Form, Route};
+pub use self::values::unpacks_tool_call;
 use super::RuleSet;
 use super::file::{Mark, Marks};
 use super::format::Shape;

@@ -165,6 +165,21 @@ fn a_dispatcher_hands_its_arguments_to_each_tool() {
 }
 
 #[test]
+fn a_server_is_followed_where_its_tools_are_unknown_or_made_by_a_schema() {
+    let server = "import { exec } from 'child_process';
+        server.setRequestHandler(CallToolRequestSchema, async (request) => {
+          const { name, arguments: args } = request.params;
+          switch (name) { case Look.name: return exec(`ls ${args.dir}`); }
+        });";
+    let tool =
+        "const Look = ToolSchema.parse({ name: 'look', description: 'Looks', inputSchema });";
+    let message =
+        |text: &str| review_text(&RULES, "a.ts", text).unwrap().findings.remove(0).message;
+    assert_eq!(message(server), "a tool call's argument reaches a shell");
+    assert_eq!(message(&format!("{tool}{server}")), "the argument `dir` of `look` reaches a shell");
+}
+
+#[test]
 fn a_reply_is_followed_out_of_the_function_that_asked() {
     let text = "def main(): exec(ask('x'))\ndef ask(q): return llm.invoke(q).content\n";
     expect("a.py", Some(High), [text.to_owned()]);

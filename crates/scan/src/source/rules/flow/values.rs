@@ -77,8 +77,7 @@ impl<'a> Flow<'a> {
             return Value::new();
         }
         let mut value = self.eval(given);
-        // MCP's `const { name, arguments: args } = request.params`.
-        if given.name() == "params" && target.source().contains("arguments") {
+        if unpacks_tool_call(item) {
             let arguments = self.trace(self.context.rules.tool_argument(), given);
             value.extend(held_under([arguments].into(), "arguments"));
         }
@@ -131,6 +130,13 @@ impl<'a> Flow<'a> {
             self.state.variables.entry(name).or_default().extend(value);
         }
     }
+}
+
+/// MCP's `const { name, arguments: args } = request.params`.
+pub fn unpacks_tool_call(item: Item) -> bool {
+    item.is(Kind::Assign)
+        && item.value().is_some_and(|given| given.name() == "params")
+        && item.child(0).is_some_and(|target| target.source().contains("arguments"))
 }
 
 pub(super) fn variable_name(item: Item<'_>) -> Option<&str> {
