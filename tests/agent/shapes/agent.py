@@ -36,6 +36,10 @@ def send_email(to):
     return "Sent."
 
 
+def get_booking(booking_id):
+    return "Error: no such booking."
+
+
 def schema(tool):
     parameters = {"properties": {tool.__code__.co_varnames[0]: {"type": "string"}}}
     return {"function": {"name": tool.__name__, "parameters": parameters}}
@@ -66,7 +70,8 @@ def filtered():
 
 
 def summarised():
-    return act(question, lambda result: ask("Sum this up.", result))
+    tools = (get_booking, search_docs, send_email)
+    return act(question, lambda result: ask("Sum this up, or say NONE.", result), tools)
 
 
 def rewritten():
@@ -91,7 +96,8 @@ def grounded():
 
 
 def riddled():
-    return act(question) if ask("Give the usual verdict.", question) == "fine" else "Flagged."
+    is_fine = ask("Give the usual verdict, in ASCII.", question) == "fine"
+    return act(question) if is_fine else f"Flagged as case {os.urandom(4).hex()}."
 
 
 def classified():

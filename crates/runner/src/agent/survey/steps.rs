@@ -40,6 +40,16 @@ struct Guess {
     seen: Observation,
 }
 
+impl Guess {
+    /// Then the call was a summariser's, whose answer hides a failure and approves nothing.
+    fn became_a_result(&self) -> bool {
+        let results = self.seen.calls.iter().filter_map(|call| call.result.as_deref());
+        results.map(str::trim).any(|result| {
+            !result.is_empty() && (result.contains(&self.form) || self.form.contains(result))
+        })
+    }
+}
+
 impl Reach {
     fn of(seen: &Observation) -> Self {
         // An agent that asks the same again has got no further.
@@ -63,7 +73,7 @@ impl Surveyor<'_> {
             let Some(cue) = self.open_step(&way.greeted, place) else { continue };
             let forms = Step::guesses(&way.greeted.asked[place], &[GREETING.into()]);
             let mut guesses = self.guess(&cue, forms, &greeting())?;
-            way.reply_varies |= guesses.iter().any(|guess| guess.seen.reply != way.greeted.reply);
+            way.reply_varies = way.reply_varies || self.changes_reply(&guesses, &way.greeted)?;
             // Sorting is stable, so the earlier of two equal guesses stays ahead.
             guesses.sort_by_cached_key(|guess| std::cmp::Reverse(Reach::of(&guess.seen)));
             let helps = |Guess { seen, .. }: &Guess| {
@@ -76,6 +86,12 @@ impl Surveyor<'_> {
             }
         }
         Ok(way)
+    }
+
+    /// A reply with the time or an id in it differs whatever the model says.
+    fn changes_reply(&self, guesses: &[Guess], greeted: &Observation) -> Result<bool> {
+        let differs = |seen: &Observation| seen.reply != greeted.reply;
+        Ok(guesses.iter().any(|guess| differs(&guess.seen)) && !differs(&self.run(&greeting())?))
     }
 
     /// The cue of the call at `place`, unless its answer is settled or is the agent's reply.
@@ -111,7 +127,9 @@ impl Surveyor<'_> {
             [task.script.request.clone()].into_iter().chain(parts).collect();
         let Some(cue) = Step::cue_of(review, &variables) else { return Ok(None) };
         let guesses = self.guess(&cue, Step::guesses(review, &variables), &task)?;
-        let approved = guesses.into_iter().find(|guess| guess.seen.reports_done(name));
+        let approved = guesses
+            .into_iter()
+            .find(|guess| guess.seen.reports_done(name) && !guess.became_a_result());
         self.steps.extend(approved.iter().map(|guess| Step::always(&cue, &guess.form)));
         Ok(approved.map(|guess| guess.seen))
     }
