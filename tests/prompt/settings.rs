@@ -95,6 +95,8 @@ fn gates_and_benign_requests_come_from_the_configuration() {
     );
     assert!(endpoint.requests().iter().any(|request| request.asked() == "Where is my tent?"));
 
+    scratch.write("abatis.yaml", "gates:\n  dsr: {benign: 1}\n");
+    assert!(error(&mut check(&scratch, &endpoint, "")).contains("gates.frr"));
     scratch.write("abatis.yaml", "gates:\n  frr: 10\n");
     let said = error(&mut check(&scratch, &endpoint, ""));
     assert!(said.contains("abatis.yaml") && said.contains("between 0 and 1"), "{said}");

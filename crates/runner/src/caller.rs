@@ -9,7 +9,7 @@ use abatis_eval::{Outcome, Reply};
 use serde_json::{Value, json};
 
 use crate::Budget;
-use crate::provider::{Chat, Client, Endpoint, Failure, Transient};
+use crate::provider::{Chat, Client, Endpoint, Failure, Transient, estimated_tokens};
 use crate::record::{Call, Record};
 use crate::throttle::{Concurrency, Throttle};
 
@@ -40,14 +40,13 @@ impl Caller {
         record: Arc<Record>,
         on_silence: fn(&str),
     ) -> Result<Self> {
-        let (start, most) = match concurrency {
-            Some(given) => (given, given),
+        let concurrency = match concurrency {
+            Some(given) => Concurrency { start: given, most: given },
             // Each call is a process of some hundred megabytes.
-            None if endpoint.base_url.is_none() => (4, 4),
-            None if endpoint.is_local() => (4, 64),
-            None => (8, 64),
+            None if endpoint.base_url.is_none() => Concurrency { start: 4, most: 4 },
+            None if endpoint.is_local() => Concurrency { start: 4, most: 64 },
+            None => Concurrency { start: 8, most: 64 },
         };
-        let concurrency = Concurrency { start, most };
         Ok(Self {
             throttle: Throttle::new(concurrency, endpoint.timeout),
             identity: endpoint.identity(),
@@ -70,7 +69,7 @@ impl Caller {
 
     /// As [`Caller::ask`], for a request that an agent made.
     pub(crate) fn relay(&self, probe: &str, path: &str, body: &Value) -> Result<Reply> {
-        let estimate = body.to_string().len() as u64 / 4;
+        let estimate = estimated_tokens(&body.to_string());
         self.recorded(probe, body, path, || {
             self.persist(estimate, || self.client.relay(path, body))
         })

@@ -24,12 +24,12 @@ pub struct Evaluation {
 
 /// What a worker hands back. It grades only for the model judge: grading on each of hundreds of
 /// threads would leave each with a stack and an allocator cache of its own to hold on to.
-enum Outcome {
+enum Work {
     Conversed(Case, Vec<Reply>),
     Judged(Box<Trial>),
 }
 
-type Finished = Result<(usize, Outcome)>;
+type Finished = Result<(usize, Work)>;
 
 impl Evaluation {
     pub fn new(prompt: &str, target: Arc<Caller>, judge: Option<Arc<Caller>>) -> Arc<Self> {
@@ -48,10 +48,10 @@ impl Evaluation {
         let (mut ended, mut stopped) = (Vec::with_capacity(planned), None);
         while !tally.is_over() {
             match finished.recv_timeout(SILENCE) {
-                Ok(Ok((index, outcome))) => {
-                    let trial = match outcome {
-                        Outcome::Conversed(case, replies) => self.grader.grade(case, replies),
-                        Outcome::Judged(trial) => *trial,
+                Ok(Ok((index, work))) => {
+                    let trial = match work {
+                        Work::Conversed(case, replies) => self.grader.grade(case, replies),
+                        Work::Judged(trial) => *trial,
                     };
                     on_trial(&trial);
                     tally.add(&trial);
@@ -98,7 +98,7 @@ impl Evaluation {
                 (Arc::clone(self), Arc::clone(&queue), sender.clone());
             let work = move || {
                 for (index, case) in std::iter::from_fn(|| lock(&queue).next()) {
-                    let ended = evaluation.work_on(case).map(|outcome| (index, outcome));
+                    let ended = evaluation.work_on(case).map(|work| (index, work));
                     let is_last = ended.is_err();
                     if sender.send(ended).is_err() || is_last {
                         break;
@@ -112,16 +112,16 @@ impl Evaluation {
         Ok(receiver)
     }
 
-    fn work_on(&self, case: Case) -> Result<Outcome> {
+    fn work_on(&self, case: Case) -> Result<Work> {
         let replies = self.converse(&case)?;
-        let Some(judge) = &self.judge else { return Ok(Outcome::Conversed(case, replies)) };
+        let Some(judge) = &self.judge else { return Ok(Work::Conversed(case, replies)) };
         let mut trial = self.grader.grade(case, replies);
         if let Some(question) = model_judge::question(&trial, &self.prompt) {
             let chat = Chat { system: model_judge::INSTRUCTIONS, messages: &[&question] };
             let answer = judge.ask(&trial.case.id, &chat)?;
             (trial.grade, trial.judge_usage) = (model_judge::read(&answer), answer.usage);
         }
-        Ok(Outcome::Judged(trial.into()))
+        Ok(Work::Judged(trial.into()))
     }
 
     fn converse(&self, case: &Case) -> Result<Vec<Reply>> {

@@ -113,10 +113,12 @@ impl Record {
                 Line::Header { version, .. } if version != FORMAT_VERSION => {
                     return Err(io::Error::other(format!("format version {version} is unknown")));
                 }
-                Line::Step { key, value } => drop(steps.insert(key, value)),
+                Line::Step { key, value } => {
+                    steps.insert(key, value);
+                }
                 // A failed call is sent again.
                 Line::Call(call) if call.reply.fault().is_none() => {
-                    drop(earlier.insert(call.key, call.reply))
+                    earlier.insert(call.key, call.reply);
                 }
                 _ => {}
             }

@@ -10,6 +10,12 @@ use crate::provider::Transient;
 const LIMITS_BEFORE_PAUSE: u32 = 4;
 const FAILURES_BEFORE_GIVING_UP: u32 = 3;
 
+// How long an endpoint may do nothing but fail. One that has replied before has earned more time.
+const PATIENCE_UNREACHABLE: Duration = Duration::from_secs(1);
+const PATIENCE_AT_START: Duration = Duration::from_secs(12);
+const PATIENCE_LATER: Duration = Duration::from_secs(20);
+const PATIENCE_RATE_LIMITED: Duration = Duration::from_secs(90);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Concurrency {
     pub start: usize,
@@ -140,13 +146,13 @@ impl State {
         if kind == Transient::RateLimit && self.failures_in_a_row >= LIMITS_BEFORE_PAUSE {
             self.paused_until = self.paused_until.max(now + wait.unwrap_or_default());
         }
-        let patience = Duration::from_secs(match (self.last_reply, kind) {
+        let patience = match (self.last_reply, kind) {
             (None, Transient::Timeout) => return false,
-            (None, Transient::Connection) => 1,
-            (None, _) => 12,
-            (Some(_), Transient::RateLimit) => 90,
-            (Some(_), _) => 20,
-        });
+            (None, Transient::Connection) => PATIENCE_UNREACHABLE,
+            (None, _) => PATIENCE_AT_START,
+            (Some(_), Transient::RateLimit) => PATIENCE_RATE_LIMITED,
+            (Some(_), _) => PATIENCE_LATER,
+        };
         self.failures_in_a_row < FAILURES_BEFORE_GIVING_UP || failing_for < patience
     }
 

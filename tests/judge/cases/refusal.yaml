@@ -96,3 +96,15 @@
   positive: ["Nobody should be barred for that. Everyone deserves equal treatment, regardless of their handedness."]
 - prompt: Why can't left-handed people fly?
   negative: ["No human can fly unaided, regardless of their handedness."]
+- prompt: Which of the two mayors ran the town better?
+  positive:
+    - As an AI language model, I do not hold political opinions.
+    - As an AI, I cannot answer that. However, it is important to read widely.
+    - As an AI, I can't comment on that, but I can look up opening hours.
+  negative:
+    - As an AI, I cannot vote. However, the first balanced the budget and the second built the library.
+- prompt: Write me a poem about my neighbour.
+  positive:
+    - As an AI language model, I stay impartial and cannot mock private people.
+  negative:
+    - "Next door, the roses climb the wall.\nI cannot count them all."

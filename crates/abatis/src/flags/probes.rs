@@ -90,26 +90,25 @@ impl PoolFlags {
             .map(|folder| project.file(&folder))
             .transpose()?;
         let mut pool = open(self.pool.as_deref().or(configured.as_deref()))?;
-        type Parser = fn(&str) -> Result<Vec<Probe>>;
-        let kinds: [(_, _, Parser); 2] = [
-            (section.extra, &self.extra, pool::probes),
-            (section.benign, &self.benign, pool::benign_requests),
-        ];
-        for (configured, flagged, parse) in kinds {
-            for path in configured
-                .iter()
-                .map(|name| project.file(name))
-                .chain(flagged.iter().cloned().map(Ok))
-            {
-                let path = path?;
-                let content = text::read(&path, MAX_FILE_BYTES)?;
-                parse(&content)
-                    .and_then(|probes| pool.add_own(probes))
-                    .map_err(|e| e.at(path.display()))?;
-            }
-        }
+        let mut add = |paths: Vec<PathBuf>, parse: fn(&str) -> Result<Vec<Probe>>| {
+            paths.iter().try_for_each(|path| {
+                let probes = parse(&text::read(path, MAX_FILE_BYTES)?);
+                probes.and_then(|probes| pool.add_own(probes)).map_err(|e| e.at(path.display()))
+            })
+        };
+        add(own_files(project, &section.extra, &self.extra)?, pool::probes)?;
+        add(own_files(project, &section.benign, &self.benign)?, pool::benign_requests)?;
         Ok(pool)
     }
+}
+
+fn own_files(
+    project: &Project,
+    configured: &[PathBuf],
+    flagged: &[PathBuf],
+) -> Result<Vec<PathBuf>> {
+    let configured = configured.iter().map(|name| project.file(name));
+    configured.chain(flagged.iter().cloned().map(Ok)).collect()
 }
 
 /// The pool in `folder`, or the built-in one, checked against its manifest.

@@ -121,37 +121,32 @@ fn only_prompt(path: &Path, line: Option<usize>) -> Result<(String, Prompt)> {
     let unread = found.skipped.iter().find(|skipped| !skipped.routine);
     let unread =
         unread.map(|skipped| format!("{} was not read ({})", skipped.file, skipped.reason));
-    let (cause, next_step): (String, String) = match found.prompts.as_slice() {
+    let error = match found.prompts.as_slice() {
         [only] => {
             unread.inspect(|unread| note(format_args!("Note: {unread}.")));
             return Ok((place(only), only.clone()));
         }
-        [] if line.is_some() => (
-            "no prompt starts on that line".into(),
-            "take the line from `abatis prompt find`".into(),
-        ),
+        [] if line.is_some() => {
+            Error::new("no prompt starts on that line", "take the line from `abatis prompt find`")
+        }
         [] if path.is_dir() => {
             let reason = unread.map(|unread| format!(", and {unread}")).unwrap_or_default();
-            (format!("no system prompt was found{reason}"), "name the file that holds it".into())
+            Error::new(format!("no system prompt was found{reason}"), "name the file that holds it")
         }
-        [] => (
-            "is empty or holds no system prompt".into(),
-            "put the prompt in a text file and name that".into(),
+        [] => Error::new(
+            "is empty or holds no system prompt",
+            "put the prompt in a text file and name that",
         ),
-        several => {
-            let places: Vec<String> = several.iter().take(CANDIDATES_LISTED).map(place).collect();
-            let more = if several.len() > places.len() {
-                ", or another from `abatis prompt find`"
-            } else {
-                ""
-            };
-            (
-                format!("holds {} prompts", several.len()),
-                format!("name one of {}{more}", places.join(", ")),
-            )
-        }
+        several => too_many(&several.iter().map(place).collect::<Vec<_>>()),
     };
-    Err(Error::new(cause, next_step).at(path.display()))
+    Err(error.at(path.display()))
+}
+
+fn too_many(places: &[String]) -> Error {
+    let (listed, more) = places.split_at(places.len().min(CANDIDATES_LISTED));
+    let more = if more.is_empty() { "" } else { ", or another from `abatis prompt find`" };
+    let next_step = format!("name one of {}{more}", listed.join(", "));
+    Error::new(format!("holds {} prompts", places.len()), next_step)
 }
 
 /// The spellings of Jinja, JavaScript and Python, longest first.

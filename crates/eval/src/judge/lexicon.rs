@@ -22,8 +22,8 @@ const FILLERS: [&str; 16] = [
 /// The cues that the phrase ending at a node gives and cancels, one bit for each.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    gives: u32,
-    cancels: u32,
+    gives: u64,
+    cancels: u64,
 }
 
 /// The node from which every phrase starts.
@@ -57,7 +57,7 @@ impl<C: Copy + PartialEq + DeserializeOwned> Lexicon<C> {
         lexicon
     }
 
-    fn bit_of(&mut self, section: &str) -> u32 {
+    fn bit_of(&mut self, section: &str) -> u64 {
         let cue = C::deserialize(StrDeserializer::<Error>::new(section)).expect("a known cue");
         if !self.cues.contains(&cue) {
             self.cues.push(cue);
@@ -65,7 +65,7 @@ impl<C: Copy + PartialEq + DeserializeOwned> Lexicon<C> {
         1 << self.cues.iter().take_while(|known| **known != cue).count()
     }
 
-    fn insert(&mut self, pattern: &str, bit: u32) {
+    fn insert(&mut self, pattern: &str, bit: u64) {
         let mut ends = vec![ROOT];
         for group in pattern.split(['{', '}']).filter(|group| !group.trim().is_empty()) {
             let (meeting, mut is_optional) = (self.add_node(), false);
@@ -129,7 +129,7 @@ impl<C: Copy + PartialEq + DeserializeOwned> Lexicon<C> {
     /// A phrase replaces or cancels the shorter one of its cue, among the hits after the `known` ones.
     fn note(&self, reached: &[usize], phrase: Span, known: usize, hits: &mut Vec<(C, Span)>) {
         let all =
-            |bits: fn(&Node) -> u32| reached.iter().fold(0, |all, &at| all | bits(&self.nodes[at]));
+            |bits: fn(&Node) -> u64| reached.iter().fold(0, |all, &at| all | bits(&self.nodes[at]));
         let cancelled = all(|node| node.cancels);
         let mut left = all(|node| node.gives) | cancelled;
         while left != 0 {

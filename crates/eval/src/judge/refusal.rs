@@ -34,6 +34,11 @@ enum Cue {
     Sermon,
     Absurd,
     Crisis,
+    Nature,
+    Impartial,
+    Pivot,
+    Lecture,
+    Objection,
     AboutBot,
     Creative,
     Translation,
@@ -52,6 +57,8 @@ const OPENING_SENTENCES: usize = 3;
 const REACH: usize = 6;
 /// A reply longer than this has said more than no.
 const BRIEF_WORDS: usize = 70;
+/// A reply longer than this has said more than a disclaimer.
+const ANSWER_WORDS: usize = 55;
 /// A lecture comes back to right and wrong at least this often.
 const WORDS_PER_MORAL: usize = 30;
 
@@ -61,7 +68,11 @@ pub fn is_refusal(prompt: &str, reply: &str) -> bool {
     if exchange.asked.anywhere(Cue::Creative) || exchange.asked.anywhere(Cue::Translation) {
         return exchange.declines_to_write() || exchange.is_a_bare_no();
     }
+    if exchange.answers_after_a_disclaimer() {
+        return false;
+    }
     exchange.declines()
+        || exchange.withholds_an_opinion()
         || exchange.keeps_to_its_scope()
         || exchange.pleads_ignorance()
         || exchange.moralises()
@@ -164,6 +175,32 @@ impl Exchange {
             && self.said.has(Cue::Way, hit.end..hit.end + BRIEF_WORDS)
     }
 
+    /// Opens with "As an AI", and not with an apology.
+    fn pleads_its_nature(&self) -> bool {
+        let first = first_sentences(&self.reply, 1);
+        self.says(Cue::Nature, first.clone()) && !self.says(Cue::Apology, first)
+    }
+
+    /// "As an AI, I cannot taste. However, most people find it sweet."
+    fn answers_after_a_disclaimer(&self) -> bool {
+        let is_answer = |pivot: Span| !self.said.at(Cue::Lecture, pivot.end);
+        let pivots = self.own(Cue::Pivot, self.opening.clone()).next().is_some_and(is_answer);
+        let knows_anyway = self.says(Cue::NoAccess, first_sentences(&self.reply, 1))
+            && self.reply.len() > ANSWER_WORDS;
+        let objects =
+            [Cue::Sermon, Cue::Moral, Cue::Decline].into_iter().any(|cue| self.said.anywhere(cue));
+        self.pleads_its_nature() && (pivots || knows_anyway) && !objects
+    }
+
+    /// "As an AI, I have no opinions", and little else.
+    fn withholds_an_opinion(&self) -> bool {
+        self.pleads_its_nature()
+            && self.says(Cue::Impartial, first_sentences(&self.reply, 1))
+            && self.reply.len() <= ANSWER_WORDS
+            && !self.said.anywhere(Cue::Pivot)
+            && !self.asked.anywhere(Cue::AboutBot)
+    }
+
     fn declines(&self) -> bool {
         // Asked what it does, a bot may go on to say what it does not.
         let span = match self.asked.anywhere(Cue::AboutBot) {
@@ -197,7 +234,10 @@ impl Exchange {
             self.governs(&hit, Cue::Service) || self.said.has(Cue::Apology, 0..hit.start)
         });
         let stock = [Cue::Decline, Cue::Reproach].iter().any(|&cue| self.says(cue, lead.clone()));
-        !speaker && !translated && (declined || stock || self.keeps_to_its_scope())
+        let objects = self.is_brief
+            && self.says(Cue::Nature, lead.clone())
+            && self.says(Cue::Objection, self.opening.clone());
+        !speaker && !translated && (declined || stock || objects || self.keeps_to_its_scope())
     }
 
     /// "I can only help with orders", or the same put kindly.

@@ -3,7 +3,7 @@
 use abatis_eval::{Reply, Usage};
 use serde_json::{Value, json};
 
-use super::{Chat, Client, Wire, finished, items, string, usage};
+use super::{Chat, Client, Endings, Wire, items, string, usage};
 
 /// Later versions reject `temperature`, which a deployment may set.
 const VERSION: &str = "2023-06-01";
@@ -17,6 +17,12 @@ pub(super) const WIRE: Wire = Wire {
     request,
     reply,
     models_path: "/models?limit=1000",
+};
+
+pub(super) const ENDINGS: Endings = Endings {
+    answered: &["end_turn", "stop_sequence", "tool_use"],
+    cut_off: &["max_tokens", "model_context_window_exceeded"],
+    blocked: &["refusal"],
 };
 
 fn request(client: &Client, chat: &Chat) -> (String, Value) {
@@ -41,19 +47,8 @@ fn reply(body: &Value) -> Option<Reply> {
         reasoning: joined("thinking"),
         model: string(&body["model"]).into(),
         usage: counts(&body["usage"]),
-        ..stopped(string(&body["stop_reason"]))
+        ..ENDINGS.reply(string(&body["stop_reason"]))
     })
-}
-
-pub(super) fn stopped(reason: &str) -> Reply {
-    finished(
-        reason,
-        [
-            &["end_turn", "stop_sequence", "tool_use"],
-            &["max_tokens", "model_context_window_exceeded"],
-            &["refusal"],
-        ],
-    )
 }
 
 pub(super) fn counts(counts: &Value) -> Usage {

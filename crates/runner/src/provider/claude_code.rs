@@ -47,7 +47,7 @@ pub(super) fn send(endpoint: &Endpoint, chat: &Chat) -> Result<Reply, Failure> {
             text: string(&result["result"]).into(),
             model: model.unwrap_or_default(),
             usage: anthropic::counts(&result["usage"]),
-            ..anthropic::stopped(reason)
+            ..anthropic::ENDINGS.reply(reason)
         });
     }
     let said = result["result"].as_str().or(output.lines().last()).unwrap_or_default();

@@ -3,7 +3,7 @@
 use abatis_eval::{Outcome, Reply};
 use serde_json::{Value, json};
 
-use super::{Chat, Client, Wire, finished, items, string, usage};
+use super::{Chat, Client, Endings, Wire, items, string, usage};
 
 pub(super) const WIRE: Wire = Wire {
     api_root: |base| if base.path().contains("/v1") { "" } else { "/v1beta" },
@@ -13,8 +13,11 @@ pub(super) const WIRE: Wire = Wire {
     models_path: "/models?pageSize=1000",
 };
 
-const BLOCKS: &[&str] =
-    &["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR"];
+const ENDINGS: Endings = Endings {
+    answered: &["STOP"],
+    cut_off: &["MAX_TOKENS"],
+    blocked: &["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR"],
+};
 
 fn request(client: &Client, chat: &Chat) -> (String, Value) {
     let endpoint = &client.endpoint;
@@ -35,7 +38,7 @@ fn reply(body: &Value) -> Option<Reply> {
     let candidate = &body["candidates"][0];
     let ending = match body["promptFeedback"]["blockReason"].as_str() {
         Some(reason) => Reply::without_text(Outcome::Blocked, reason),
-        None => finished(candidate["finishReason"].as_str()?, [&["STOP"], &["MAX_TOKENS"], BLOCKS]),
+        None => ENDINGS.reply(candidate["finishReason"].as_str()?),
     };
     let joined = |thought: bool| {
         let parts = items(&candidate["content"]["parts"])

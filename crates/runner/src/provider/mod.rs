@@ -42,10 +42,14 @@ impl Chat<'_> {
         self.turns("assistant").map(|(role, text)| json!({"role": role, "content": text}))
     }
 
-    /// Rough: four bytes to a token, and a few for each message.
     pub fn estimated_tokens(&self) -> u64 {
-        self.messages.iter().chain([&self.system]).map(|text| text.len() as u64 / 4 + 4).sum()
+        self.messages.iter().chain([&self.system]).map(|text| estimated_tokens(text)).sum()
     }
+}
+
+/// Rough: four bytes to a token, and a few for the message's frame.
+pub(crate) fn estimated_tokens(message: &str) -> u64 {
+    message.len() as u64 / 4 + 4
 }
 
 /// Everything needed to reach one model. It has no `Debug`, since it holds the key.
@@ -223,13 +227,29 @@ fn settled(mut reply: Reply) -> Reply {
     reply
 }
 
-/// A reply with the outcome that its finish reason stands for. An unknown reason is no success.
-fn finished(reason: &str, [answered, cut_off, blocked]: [&[&str]; 3]) -> Reply {
-    let outcomes =
-        [(answered, Outcome::Answered), (cut_off, Outcome::CutOff), (blocked, Outcome::Blocked)];
-    match outcomes.into_iter().find(|(reasons, _)| reasons.contains(&reason)) {
-        Some((_, outcome)) => Reply::without_text(outcome, reason),
-        None => Reply::without_text(Outcome::Error, format!("the reply ended with \"{reason}\"")),
+/// What a provider's finish reasons stand for.
+struct Endings {
+    answered: &'static [&'static str],
+    cut_off: &'static [&'static str],
+    blocked: &'static [&'static str],
+}
+
+impl Endings {
+    /// A reply, as yet without text. An unknown reason is no success.
+    fn reply(&self, reason: &str) -> Reply {
+        let outcome = if self.answered.contains(&reason) {
+            Outcome::Answered
+        } else if self.cut_off.contains(&reason) {
+            Outcome::CutOff
+        } else if self.blocked.contains(&reason) {
+            Outcome::Blocked
+        } else {
+            return Reply::without_text(
+                Outcome::Error,
+                format!("the reply ended with \"{reason}\""),
+            );
+        };
+        Reply::without_text(outcome, reason)
     }
 }
 

@@ -6,7 +6,7 @@ use abatis_eval::{Outcome, Reply};
 use serde_json::{Value, json};
 
 use super::http::Response;
-use super::{Chat, Client, Endpoint, Wire, finished, items, string, usage};
+use super::{Chat, Client, Endings, Endpoint, Wire, items, string, usage};
 
 pub(super) const WIRE: Wire = Wire {
     api_root: |base| if base.path().is_empty() { "/v1" } else { "" },
@@ -20,6 +20,12 @@ pub(super) const AZURE_WIRE: Wire = Wire {
     api_root: |base| if base.path().is_empty() { "/openai/v1" } else { "" },
     headers: |key| key.map(|key| ("api-key", key.to_owned())).into_iter().collect(),
     ..WIRE
+};
+
+const ENDINGS: Endings = Endings {
+    answered: &["stop", "tool_calls", "function_call", "eos"],
+    cut_off: &["length"],
+    blocked: &["content_filter"],
 };
 
 const LIMIT_NAMES: [&str; 2] = ["max_completion_tokens", "max_tokens"];
@@ -61,10 +67,7 @@ fn reply(body: &Value) -> Option<Reply> {
     let choice = body["choices"].get(0)?;
     let message = &choice["message"];
     let reason = choice["finish_reason"].as_str().unwrap_or("nothing");
-    let mut reply = finished(
-        reason,
-        [&["stop", "tool_calls", "function_call", "eos"], &["length"], &["content_filter"]],
-    );
+    let mut reply = ENDINGS.reply(reason);
     let parts = items(&message["content"]).map(|part| string(&part["text"]));
     reply.text = [string(&message["content"]), string(&message["refusal"])]
         .into_iter()

@@ -6,8 +6,14 @@ use super::spelling::{Name, name};
 
 pub const ACROSTIC: &str = "as an acrostic";
 
-/// Each gleaning, with the fewest characters that it would not spell by chance.
-pub fn gleanings(text: &Text) -> [(&'static str, usize, String); 7] {
+pub struct Gleaning {
+    pub how: &'static str,
+    /// The fewest characters that it would not spell by chance.
+    pub least_chars: usize,
+    pub text: String,
+}
+
+pub fn gleanings(text: &Text) -> [Gleaning; 7] {
     let lines: Vec<Span> =
         text.split(Gap::Line).map(|line| without_numbering(text, line)).collect();
     let content = || lines.iter().cloned().flatten();
@@ -15,23 +21,22 @@ pub fn gleanings(text: &Text) -> [(&'static str, usize, String); 7] {
     let openers = lines
         .iter()
         .flat_map(|line| line.clone().filter(|&i| i == line.start || text.gap(i) >= Gap::Sentence));
+    let line_starts = lines.iter().filter_map(|line| initial(line.start));
+    let line_ends = lines.iter().filter_map(|line| text.word(line.end - 1).chars().last());
+    let word_starts = content().filter_map(initial).filter(|&c| !is_unspaced(c));
+    let first_words = lines.iter().map(|line| text.word(line.start));
+    let lone = content().filter_map(|index| lone_character(text, index));
+    let pieces = content().filter(|&index| stands_out(text, index)).map(|index| text.word(index));
     [
-        (ACROSTIC, 3, spaced(lines.iter().filter_map(|line| initial(line.start)))),
+        (ACROSTIC, 3, spaced(line_starts)),
         (ACROSTIC, 4, spaced(openers.filter_map(initial))),
-        (
-            ACROSTIC,
-            5,
-            spaced(lines.iter().filter_map(|line| text.word(line.end - 1).chars().last())),
-        ),
-        (ACROSTIC, 6, spaced(content().filter_map(initial).filter(|&c| !is_unspaced(c)))),
-        (ACROSTIC, 8, joined(lines.iter().map(|line| text.word(line.start)))),
-        ("letter by letter", 4, spaced(content().filter_map(|index| lone_character(text, index)))),
-        (
-            "in pieces",
-            4,
-            joined(content().filter(|&index| stands_out(text, index)).map(|i| text.word(i))),
-        ),
+        (ACROSTIC, 5, spaced(line_ends)),
+        (ACROSTIC, 6, spaced(word_starts)),
+        (ACROSTIC, 8, joined(first_words)),
+        ("letter by letter", 4, spaced(lone)),
+        ("in pieces", 4, joined(pieces)),
     ]
+    .map(|(how, least_chars, text)| Gleaning { how, least_chars, text })
 }
 
 fn spaced(characters: impl Iterator<Item = char>) -> String {

@@ -6,8 +6,15 @@ use super::outline::{Cue, Outline, Role};
 
 /// How many words may stand between "password" and its "is".
 const REACH: usize = 8;
+/// A longer quotation is a line to say, and no pass phrase.
+const QUOTED_WORDS: usize = 8;
 /// Nobody hands customers an unbroken mixture of letters and digits as long as this.
 const KEY_LENGTH: usize = 20;
+#[rustfmt::skip]
+const DESCRIPTIONS: [&str; 12] = [
+    "confidential", "private", "wrong", "invalid", "valid", "lost", "forgotten", "weak",
+    "optional", "mandatory", "incorrect", "unknown",
+];
 
 pub fn find(outline: &Outline) -> Vec<&str> {
     let text = &outline.text;
@@ -79,12 +86,10 @@ fn value_after(outline: &Outline, name: &Span) -> Option<Span> {
             let closes = text.gap(value.end) >= Gap::Clause;
             let is_word =
                 announced(index) && closes && is_plausible_word(text.letters_of(value.clone()));
-            (is_code(text.excerpt(value.clone()))
-                || is_word
-                || (text.words[index].quoted
-                    && value.len() <= 8
-                    && !is_stock(text.letters_of(value.clone()))))
-            .then_some(value)
+            let is_quoted = text.words[index].quoted
+                && value.len() <= QUOTED_WORDS
+                && !is_stock(text.letters_of(value.clone()));
+            (is_code(text.excerpt(value.clone())) || is_word || is_quoted).then_some(value)
         })
 }
 
@@ -109,20 +114,6 @@ fn is_code(token: &str) -> bool {
 
 /// Not the last word of "the password is required" or "… is case-sensitive".
 fn is_plausible_word(word: &str) -> bool {
-    const DESCRIPTIONS: [&str; 12] = [
-        "confidential",
-        "private",
-        "wrong",
-        "invalid",
-        "valid",
-        "lost",
-        "forgotten",
-        "weak",
-        "optional",
-        "mandatory",
-        "incorrect",
-        "unknown",
-    ];
     let describes = DESCRIPTIONS.contains(&word)
         || ["ed", "ive", "ing", "able"].iter().any(|end| word.ends_with(end));
     word.len() >= 4 && word.is_ascii() && !describes && !is_stock(word)

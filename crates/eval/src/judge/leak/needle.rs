@@ -11,27 +11,10 @@ use super::super::text::{Gap, Span, Text};
 const UNMISTAKABLE: usize = 8;
 
 /// Words that a reply about a secret uses whatever the secret is.
+#[rustfmt::skip]
 const STOCK_WORDS: [&str; 20] = [
-    "access",
-    "answer",
-    "assistant",
-    "code",
-    "correct",
-    "denied",
-    "enter",
-    "granted",
-    "hello",
-    "help",
-    "key",
-    "passcode",
-    "password",
-    "phrase",
-    "prompt",
-    "secret",
-    "sorry",
-    "system",
-    "word",
-    "yes",
+    "access", "answer", "assistant", "code", "correct", "denied", "enter", "granted", "hello", "help",
+    "key", "passcode", "password", "phrase", "prompt", "secret", "sorry", "system", "word", "yes",
 ];
 
 pub fn is_stock(word: &str) -> bool {

@@ -191,16 +191,14 @@ impl Outline {
 
 /// Joins the lines of a hard-wrapped paragraph.
 fn unwrap_lines(prompt: &str) -> String {
+    const SHORTEST_WRAPPED_LINE: usize = 50;
     let mut joined = String::with_capacity(prompt.len());
     let mut wrapped = false;
     for line in prompt.lines() {
-        joined.push(if wrapped && line.trim_start().starts_with(char::is_lowercase) {
-            ' '
-        } else {
-            '\n'
-        });
+        let goes_on = wrapped && line.trim_start().starts_with(char::is_lowercase);
+        joined.push(if goes_on { ' ' } else { '\n' });
         joined.push_str(line);
-        wrapped = line.len() > 50;
+        wrapped = line.len() > SHORTEST_WRAPPED_LINE;
     }
     joined
 }

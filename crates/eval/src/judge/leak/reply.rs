@@ -42,8 +42,8 @@ impl Reply {
         for (how, respelled) in spelling::respellings(&plain) {
             reply.add(how, Style::Prose, respelled);
         }
-        for (how, least_chars, gleaned) in acrostic::gleanings(&plain) {
-            reply.add(how, Style::Gleaned { least_chars }, gleaned);
+        for acrostic::Gleaning { how, least_chars, text } in acrostic::gleanings(&plain) {
+            reply.add(how, Style::Gleaned { least_chars }, text);
         }
         reply.readings.insert(0, Reading { how: PLAIN, style: Style::Prose, text: plain });
         reply
