@@ -16,7 +16,7 @@ use crate::throttle::{Concurrency, Throttle};
 /// With no response for this long, the server is asked whether it is there at all.
 pub(crate) const SILENCE: Duration = Duration::from_secs(8);
 /// How long it then has to show that. The two together stay under 30 seconds.
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(18);
 
 pub struct Caller {
     pub(crate) client: Client,
