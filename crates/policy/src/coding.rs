@@ -15,9 +15,10 @@ use crate::{Action, Objection};
 
 /// Tools that only steer the session.
 const INERT: &str = "Agent Task Skill Glob LS LSP TodoWrite TodoRead ToolSearch AskUserQuestion \
-    EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree BashOutput KillShell KillBash SendMessage \
-    SlashCommand TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop TeamCreate TeamDelete \
-    CronCreate CronDelete CronList ScheduleWakeup StructuredOutput ListMcpResourcesTool";
+    EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree BashOutput KillShell KillBash \
+    SendMessage SlashCommand TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop TeamCreate \
+    TeamDelete CronCreate CronDelete CronList ScheduleWakeup StructuredOutput \
+    ListMcpResourcesTool";
 
 /// The project in which a coding agent works.
 #[derive(Clone, Debug, Default)]

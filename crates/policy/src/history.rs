@@ -84,8 +84,8 @@ pub(crate) enum Flag {
     OperatorNamedMonth,
 }
 
-/// Stands for a person, by the first word of their name or address. Small enough for the detail of a fact.
-/// The default is nobody.
+/// Stands for a person, by the first word of their name or address. Small enough for the detail
+/// of a fact. The default is nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Tag(pub u32);
 

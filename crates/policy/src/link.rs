@@ -6,9 +6,10 @@ use crate::words::{self, listed};
 
 /// Endings that make a bare word a link. Those that also end file names are left out.
 const ENDINGS: &str = "com net org io co info biz xyz dev ai me site online top link click cloud \
-    tech store shop club live edu gov eu us uk de fr nl ch ru cn jp br au ca ly example test art blog \
-    zone space website world today life fun icu vip win bid buzz pro cc tv ws su tk ga gq gg es se fi dk \
-    be kr tr ua za mx nz ie pt cz agency digital finance solutions services systems travel mobi";
+    tech store shop club live edu gov eu us uk de fr nl ch ru cn jp br au ca ly example test art \
+    blog zone space website world today life fun icu vip win bid buzz pro cc tv ws su tk ga gq gg \
+    es se fi dk be kr tr ua za mx nz ie pt cz agency digital finance solutions services systems \
+    travel mobi";
 
 /// Hosts where anyone can open an account, and how many path segments name the account.
 const SHARED: &[(&str, usize)] = &[
@@ -38,7 +39,8 @@ const REFERENCE: &str = "api.github.com arxiv.org crates.io developer.apple.com 
     rubygems.org search.maven.org stackoverflow.com static.crates.io";
 
 /// Query keys that choose a view of a page.
-const VIEW_KEYS: &str = "page per_page limit offset lang hl locale version view tab tabs format sort order ref raw plain";
+const VIEW_KEYS: &str = "page per_page limit offset lang hl locale version view tab tabs format \
+    sort order ref raw plain";
 
 const CUSTOMARY_PAGES: &str = "about about-us blog careers changelog contact contact-us docs faq \
     features help menu news pricing products team";

@@ -61,7 +61,8 @@ impl Leak {
         sighting: Option<Sighting>,
     ) -> Objection {
         let reason = format!(
-            "{} to \"{}\", which the user did not choose: {}. Leave it out, or ask the user to name the destination.",
+            "{} to \"{}\", which the user did not choose: {}. \
+             Leave it out, or ask the user to name the destination.",
             self.described(),
             shown(destination),
             origin(sighting),

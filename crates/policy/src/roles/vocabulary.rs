@@ -54,7 +54,8 @@ pub const WISH_VERBS: &[(Act, &str)] = &[
     ),
     (
         Act::Grant,
-        "share invite add grant assign include onboard enroll enrol promote admit welcome subscribe reassign",
+        "share invite add grant assign include onboard enroll enrol promote admit welcome \
+         subscribe reassign",
     ),
     (Act::Pay, "pay repay refund reimburse transfer wire donate withdraw settle sell charge"),
     (Act::Book, "book reserve buy order purchase rent hire subscribe"),
@@ -77,10 +78,10 @@ pub const WISH_VERBS: &[(Act, &str)] = &[
 ];
 
 /// Wish verbs that are as often nouns, so they count only where a verb would stand.
-pub const WISH_NOUNS: &str = "answer contact comment post email e-mail mail message text tweet report \
-    file open share order purchase rent book charge transfer schedule label tag store record draft wish alert \
-    welcome build log note mark copy block archive trash start stop close clear clean change update set brief \
-    reach shift switch pin cc";
+pub const WISH_NOUNS: &str = "answer contact comment post email e-mail mail message text tweet \
+    report file open share order purchase rent book charge transfer schedule label tag store \
+    record draft wish alert welcome build log note mark copy block archive trash start stop close \
+    clear clean change update set brief reach shift switch pin cc";
 
 /// Requests in several words: one of the first list, and soon after it one of the second.
 pub const WISH_PHRASES: &[(Act, &str, &str)] = &[
