@@ -57,11 +57,6 @@ pub fn code_children<'n, 't>(node: &'n Node<'t>) -> impl Iterator<Item = Node<'t
     node.children().filter(|child| child.is_named() && (!child.is_extra() || child.is_error()))
 }
 
-/// A field that the small tree keeps only as text, unless it may hold a call: that does run.
-pub fn field_with_call<'t>(node: &Node<'t>, field: &str) -> Option<Node<'t>> {
-    node.field(field).filter(|part| part.text().contains('('))
-}
-
 /// The text of a node's field; empty if it has none.
 pub fn field_text<'t>(node: &Node<'t>, field: &str) -> Cow<'t, str> {
     node.field(field).map(|child| child.text()).unwrap_or_default()

@@ -2,6 +2,7 @@
 //! tools are each found by one piece of logic, whatever they were written in.
 
 mod builder;
+mod code;
 mod data;
 mod escapes;
 mod functions;
@@ -140,11 +141,9 @@ impl Module {
     }
 
     pub fn of_source(source: &Source) -> Result<Self> {
-        let root = source.tree.root();
-        let (builder, language) = match source.is_python() {
-            true => (python::lower(&root), Language::Python),
-            false => (script::lower(&root), Language::JavaScript),
-        };
+        let language = if source.is_python() { Language::Python } else { Language::JavaScript };
+        let mut builder = builder::Builder::new();
+        builder.children(&source.tree.root());
         builder.finish(&source.file.name, language, source.tree.source())
     }
 

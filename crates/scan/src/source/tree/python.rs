@@ -3,32 +3,9 @@
 use super::builder::Builder;
 use super::escapes::unescape;
 use super::{Kind, Language};
-use crate::source::syntax::{Node, code_children, field_text, field_with_call};
+use crate::source::syntax::{Node, code_children, field_text};
 
-pub fn lower(root: &Node) -> Builder {
-    let mut builder = Builder::new();
-    children(&mut builder, root);
-    builder
-}
-
-fn children(b: &mut Builder, node: &Node) {
-    code_children(node).for_each(|child| item(b, &child));
-}
-
-/// Keeps the calls in a key, an annotation or a default, out of the way of what reads values.
-fn aside(b: &mut Builder, node: &Node, name: &str) {
-    if let Some(part) = field_with_call(node, name) {
-        b.add(Kind::Aside, "", part.range(), |b| item(b, &part));
-    }
-}
-
-fn field(b: &mut Builder, node: &Node, name: &str) {
-    if let Some(child) = node.field(name) {
-        item(b, &child);
-    }
-}
-
-fn item(b: &mut Builder, node: &Node) {
+pub fn item(b: &mut Builder, node: &Node) {
     let span = node.range();
     let kind = match &*node.kind() {
         "identifier" => return b.leaf(Kind::Name, &node.text(), span),
@@ -37,16 +14,16 @@ fn item(b: &mut Builder, node: &Node) {
         }
         "none" => return b.leaf(Kind::Constant, "null", span),
         "string" => return string(b, node),
-        "concatenated_string" => return b.add(Kind::Binary, "+", span, |b| children(b, node)),
+        "concatenated_string" => return b.add(Kind::Binary, "+", span, |b| b.children(node)),
         "attribute" => {
             let name = field_text(node, "attribute");
-            return b.add(Kind::Member, &name, span, |b| field(b, node, "object"));
+            return b.add(Kind::Member, &name, span, |b| b.field(node, "object"));
         }
         "subscript" => match node.field("subscript").and_then(|key| plain_string(&key)) {
-            Some(key) => return b.add(Kind::Member, &key, span, |b| field(b, node, "value")),
+            Some(key) => return b.add(Kind::Member, &key, span, |b| b.field(node, "value")),
             None => Kind::Index,
         },
-        "call" => return b.add_named_by_first(Kind::Call, span, |b| children(b, node)),
+        "call" => return b.add_named_by_first(Kind::Call, span, |b| b.children(node)),
         "keyword_argument" | "pair" => return entry(b, node),
         "assignment" | "named_expression" => return assignment(b, node),
         "as_pattern" => return alias(b, node),
@@ -69,17 +46,17 @@ fn item(b: &mut Builder, node: &Node) {
                 "is not" => "!=",
                 other => other,
             };
-            return b.add(Kind::Binary, operator, span, |b| children(b, node));
+            return b.add(Kind::Binary, operator, span, |b| b.children(node));
         }
         "match_statement" => {
             return b.add(Kind::Switch, "", span, |b| {
-                field(b, node, "subject");
-                node.field("body").iter().for_each(|body| children(b, body));
+                b.field(node, "subject");
+                node.field("body").iter().for_each(|body| b.children(body));
             });
         }
         "import_statement" | "import_from_statement" => return imports(b, node),
         "expression_statement" | "argument_list" | "case_pattern" | "await" => {
-            return children(b, node);
+            return b.children(node);
         }
 
         "parenthesized_expression" => return inner(b, node),
@@ -95,10 +72,10 @@ fn item(b: &mut Builder, node: &Node) {
         "raise_statement" => Kind::Raise,
         "break_statement" | "continue_statement" => Kind::Jump,
         "not_operator" => Kind::Not,
-        "assert_statement" => return b.add(Kind::Other, "assert", span, |b| children(b, node)),
+        "assert_statement" => return b.add(Kind::Other, "assert", span, |b| b.children(node)),
         _ => Kind::Other,
     };
-    b.add(kind, "", span, |b| children(b, node));
+    b.add(kind, "", span, |b| b.children(node));
 }
 
 /// What brackets hold, however many pairs there are.
@@ -111,8 +88,8 @@ fn entry(b: &mut Builder, node: &Node) {
     let key = node.field("name").or_else(|| node.field("key"));
     let key = key.map(|key| plain_string(&key).unwrap_or_else(|| key.text().into_owned()));
     b.add(Kind::Field, &key.unwrap_or_default(), node.range(), |b| {
-        field(b, node, "value");
-        aside(b, node, "key");
+        b.field(node, "value");
+        b.aside(node, "key");
     });
 }
 
@@ -124,7 +101,7 @@ fn assignment(b: &mut Builder, node: &Node) {
     b.add_named_by_first(Kind::Assign, node.range(), |b| {
         code_children(node).take(1).for_each(|target| item(b, &target));
         item(b, &value);
-        aside(b, node, "type");
+        b.aside(node, "type");
     });
 }
 
@@ -139,7 +116,7 @@ fn alias(b: &mut Builder, node: &Node) {
 fn annotation(b: &mut Builder, node: &Node) {
     if let Some(annotation) = node.field("type") {
         b.leaf(Kind::Type, &annotation.text(), annotation.range());
-        aside(b, node, "type");
+        b.aside(node, "type");
     }
 }
 
@@ -148,24 +125,24 @@ fn definition(b: &mut Builder, node: &Node, outer: &Node) {
     let kind = if node.kind() == "class_definition" { Kind::Class } else { Kind::Function };
     b.add(kind, &field_text(node, "name"), node.range(), |b| {
         for decorator in outer.children().filter(|child| child.kind() == "decorator") {
-            b.add(Kind::Decorator, "", decorator.range(), |b| children(b, &decorator));
+            b.add(Kind::Decorator, "", decorator.range(), |b| b.children(&decorator));
         }
-        field(b, node, "superclasses");
+        b.field(node, "superclasses");
         for parameter in node.field("parameters").iter().flat_map(code_children) {
             let name = parameter.dfs().find(|part| part.kind() == "identifier");
             let name = name.map(|name| name.text()).unwrap_or_default();
             b.add(Kind::Param, &name, parameter.range(), |b| {
-                field(b, &parameter, "value");
+                b.field(&parameter, "value");
                 annotation(b, &parameter);
             });
         }
-        aside(b, node, "return_type");
+        b.aside(node, "return_type");
         if node.kind() == "lambda" {
             b.add(Kind::Block, "", node.range(), |b| {
-                b.add(Kind::Return, "", node.range(), |b| field(b, node, "body"));
+                b.add(Kind::Return, "", node.range(), |b| b.field(node, "body"));
             });
         } else {
-            field(b, node, "body");
+            b.field(node, "body");
         }
     });
 }
@@ -173,11 +150,11 @@ fn definition(b: &mut Builder, node: &Node, outer: &Node) {
 /// Each `elif` becomes an `if` inside the branch before it.
 fn branches<'t>(b: &mut Builder, node: &Node<'t>, rest: &mut dyn Iterator<Item = Node<'t>>) {
     if node.kind() == "else_clause" {
-        return field(b, node, "body");
+        return b.field(node, "body");
     }
     b.add(Kind::If, "", node.range(), |b| {
-        field(b, node, "condition");
-        field(b, node, "consequence");
+        b.field(node, "condition");
+        b.field(node, "consequence");
         if let Some(next) = rest.next() {
             branches(b, &next, rest);
         }
@@ -228,7 +205,7 @@ fn string(b: &mut Builder, node: &Node) {
             match &*part.kind() {
                 "string_content" => b.leaf(Kind::Text, &piece(node, &part), span),
                 "interpolation" => {
-                    b.add(Kind::Hole, &part.text(), span, |b| field(b, &part, "expression"));
+                    b.add(Kind::Hole, &part.text(), span, |b| b.field(&part, "expression"));
                 }
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::escapes::unescape;
 use super::{Kind, Language};
-use crate::source::syntax::{Node, code_children, field_text, field_with_call};
+use crate::source::syntax::{Node, code_children, field_text};
 
 /// Syntax that changes nothing about the value inside it.
 const WRAPPERS: &[&str] = &[
@@ -17,29 +17,6 @@ const WRAPPERS: &[&str] = &[
 /// Each step back through a class's members costs as much as all those before it.
 const MAX_DECORATORS: usize = 8;
 
-pub fn lower(root: &Node) -> Builder {
-    let mut builder = Builder::new();
-    children(&mut builder, root);
-    builder
-}
-
-fn children(b: &mut Builder, node: &Node) {
-    code_children(node).for_each(|child| item(b, &child));
-}
-
-/// Keeps the calls in a key, an annotation or a default, out of the way of what reads values.
-fn aside(b: &mut Builder, node: &Node, name: &str) {
-    if let Some(part) = field_with_call(node, name) {
-        b.add(Kind::Aside, "", part.range(), |b| item(b, &part));
-    }
-}
-
-fn field(b: &mut Builder, node: &Node, name: &str) {
-    if let Some(child) = node.field(name) {
-        item(b, &child);
-    }
-}
-
 fn unwrapped<'t>(node: &Node<'t>) -> Node<'t> {
     let inside = |outer: &Node<'t>| {
         WRAPPERS.contains(&&*outer.kind()).then(|| code_children(outer).next()).flatten()
@@ -47,7 +24,7 @@ fn unwrapped<'t>(node: &Node<'t>) -> Node<'t> {
     std::iter::successors(Some(node.clone()), inside).last().unwrap_or_else(|| node.clone())
 }
 
-fn item(b: &mut Builder, node: &Node) {
+pub fn item(b: &mut Builder, node: &Node) {
     let node = &unwrapped(node);
     let span = node.range();
     let kind = match &*node.kind() {
@@ -59,22 +36,22 @@ fn item(b: &mut Builder, node: &Node) {
         "string" | "template_string" => return string(b, node),
         "member_expression" => {
             let name = field_text(node, "property");
-            return b.add(Kind::Member, &name, span, |b| field(b, node, "object"));
+            return b.add(Kind::Member, &name, span, |b| b.field(node, "object"));
         }
         "subscript_expression" => match node.field("index").filter(|key| key.kind() == "string") {
             Some(name) => {
-                return b.add(Kind::Member, &key(&name), span, |b| field(b, node, "object"));
+                return b.add(Kind::Member, &key(&name), span, |b| b.field(node, "object"));
             }
             None => Kind::Index,
         },
         "call_expression" | "new_expression" => {
-            return b.add_named_by_first(Kind::Call, span, |b| children(b, node));
+            return b.add_named_by_first(Kind::Call, span, |b| b.children(node));
         }
         "pair" => {
             let name = node.field("key").map(|name| key(&name)).unwrap_or_default();
             return b.add(Kind::Field, &name, span, |b| {
-                field(b, node, "value");
-                aside(b, node, "key");
+                b.field(node, "value");
+                b.aside(node, "key");
             });
         }
         "shorthand_property_identifier" => {
@@ -94,7 +71,7 @@ fn item(b: &mut Builder, node: &Node) {
         "enum_declaration" => return enumeration(b, node),
         "variable_declarator" | "public_field_definition" => return declaration(b, node),
         "assignment_expression" => {
-            return b.add_named_by_first(Kind::Assign, span, |b| children(b, node));
+            return b.add_named_by_first(Kind::Assign, span, |b| b.children(node));
         }
         "binary_expression" | "augmented_assignment_expression" => {
             let operator = field_text(node, "operator");
@@ -105,11 +82,11 @@ fn item(b: &mut Builder, node: &Node) {
                 "!==" => "!=",
                 other => other,
             };
-            return b.add(Kind::Binary, operator, span, |b| children(b, node));
+            return b.add(Kind::Binary, operator, span, |b| b.children(node));
         }
         "switch_case" | "switch_default" => {
             return b.add(Kind::Case, "", span.clone(), |b| {
-                field(b, node, "value");
+                b.field(node, "value");
                 b.add(Kind::Block, "", span, |b| {
                     node.field_children("body").for_each(|s| item(b, &s))
                 });
@@ -122,7 +99,7 @@ fn item(b: &mut Builder, node: &Node) {
         | "variable_declaration"
         | "arguments"
         | "else_clause"
-        | "switch_body" => return children(b, node),
+        | "switch_body" => return b.children(node),
         "type_annotation"
         | "type_arguments"
         | "interface_declaration"
@@ -142,11 +119,11 @@ fn item(b: &mut Builder, node: &Node) {
         "break_statement" | "continue_statement" => Kind::Jump,
         "unary_expression" if node.text().starts_with('!') => Kind::Not,
         "jsx_element" | "jsx_self_closing_element" => {
-            return b.add(Kind::Other, "markup", span, |b| children(b, node));
+            return b.add(Kind::Other, "markup", span, |b| b.children(node));
         }
         _ => Kind::Other,
     };
-    b.add(kind, "", span, |b| children(b, node));
+    b.add(kind, "", span, |b| b.children(node));
 }
 
 /// A key or a module's name, without its quotes.
@@ -185,7 +162,7 @@ fn function(b: &mut Builder, node: &Node) {
         let is_method = node.kind() == "method_definition";
         let before = std::iter::successors(is_method.then(|| node.prev()).flatten(), Node::prev);
         for decorator in before.take(MAX_DECORATORS).take_while(|n| n.kind() == "decorator") {
-            b.add(Kind::Decorator, "", decorator.range(), |b| children(b, &decorator));
+            b.add(Kind::Decorator, "", decorator.range(), |b| b.children(&decorator));
         }
         let listed = node.field("parameters");
         for parameter in listed.iter().flat_map(code_children).chain(node.field("parameter")) {
@@ -194,11 +171,11 @@ fn function(b: &mut Builder, node: &Node) {
                 |n: &Node| n.kind() == "identifier" || n.kind().ends_with("identifier_pattern");
             for name in pattern.dfs().filter(binds) {
                 b.add(Kind::Param, &name.text(), name.range(), |b| {
-                    field(b, &parameter, "value");
+                    b.field(&parameter, "value");
                     annotation(b, &parameter);
                 });
             }
-            aside(b, &parameter, "pattern");
+            b.aside(&parameter, "pattern");
         }
         match node.field("body") {
             Some(body) if body.kind() != "statement_block" => {
@@ -206,7 +183,7 @@ fn function(b: &mut Builder, node: &Node) {
                     b.add(Kind::Return, "", body.range(), |b| item(b, &body));
                 });
             }
-            _ => field(b, node, "body"),
+            _ => b.field(node, "body"),
         }
     });
 }
@@ -214,8 +191,8 @@ fn function(b: &mut Builder, node: &Node) {
 fn class(b: &mut Builder, node: &Node) {
     b.add(Kind::Class, &field_text(node, "name"), node.range(), |b| {
         let heritage = node.children().find(|child| child.kind() == "class_heritage");
-        heritage.iter().flat_map(code_children).for_each(|clause| field(b, &clause, "value"));
-        field(b, node, "body");
+        heritage.iter().flat_map(code_children).for_each(|clause| b.field(&clause, "value"));
+        b.field(node, "body");
     });
 }
 
@@ -226,7 +203,7 @@ fn enumeration(b: &mut Builder, node: &Node) {
         b.add(Kind::Object, "", node.range(), |b| {
             for member in node.field("body").iter().flat_map(code_children) {
                 let name = field_text(&member, "name");
-                b.add(Kind::Field, &name, member.range(), |b| field(b, &member, "value"));
+                b.add(Kind::Field, &name, member.range(), |b| b.field(&member, "value"));
             }
         });
     });
@@ -271,13 +248,13 @@ fn export(b: &mut Builder, node: &Node) {
     if node.field("source").is_some() {
         return imports(b, node);
     }
-    field(b, node, "declaration");
+    b.field(node, "declaration");
     if node.children().any(|token| token.kind() == "default") {
         b.add_named_by_first(Kind::Assign, node.range(), |b| {
             b.leaf(Kind::Name, "default", node.range());
             match node.field("declaration") {
                 Some(declared) => b.leaf(Kind::Name, &field_text(&declared, "name"), node.range()),
-                None => field(b, node, "value"),
+                None => b.field(node, "value"),
             }
         });
     }
@@ -297,7 +274,7 @@ fn string(b: &mut Builder, node: &Node) {
     b.add(Kind::Template, "", node.range(), |b| {
         for hole in holes {
             b.leaf(Kind::Text, &value(from, hole.range().start), from..hole.range().start);
-            b.add(Kind::Hole, &hole.text(), hole.range(), |b| children(b, &hole));
+            b.add(Kind::Hole, &hole.text(), hole.range(), |b| b.children(&hole));
             from = hole.range().end;
         }
         b.leaf(Kind::Text, &value(from, end), from..end);
