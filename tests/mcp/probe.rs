@@ -84,3 +84,11 @@ fn a_server_that_shows_nothing_is_never_clean() {
     scratch.write("tools.json", "[[]]");
     assert!(error(&mut probe(&scratch, &[])).contains("no tools"));
 }
+
+#[test]
+fn what_a_failing_server_says_is_shown_masked_and_inert() {
+    let token = format!("ghp_{}", "Zq8Lm2Xv9Rt4Kw7Yb1".repeat(2));
+    let script = format!(r"printf 'bad token {token} \033[2J\n' >&2");
+    let said = error(Scratch::new().run("mcp probe -- sh -c").arg(script));
+    assert!(said.contains(r"server: bad token [masked secret] \u{1b}[2J"), "{said}");
+}

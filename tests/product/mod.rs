@@ -27,6 +27,46 @@ fn bare_abatis_says_what_to_run_and_init_writes_it_down_once() {
 }
 
 #[test]
+fn a_model_that_abatis_cannot_call_is_neither_written_down_nor_relied_on() {
+    let scratch = Scratch::new();
+    let code = "client.chat.completions.create(model='deepseek-chat', \
+        messages=[{'role': 'system', 'content': 'You are the shop assistant of Acme.'}])";
+    scratch.write("bot.py", code);
+    scratch.run("init").assert().success();
+    assert!(!scratch.read("abatis.yaml").contains("deepseek"));
+    assert!(stdout(&mut scratch.abatis()).contains("prompt check --model PROVIDER/NAME"));
+    scratch.write("bot.py", code.replace("deepseek-chat", "gpt-4o"));
+    assert!(stdout(&mut scratch.abatis()).contains("prompt check  "));
+}
+
+#[test]
+fn bare_abatis_suggests_probing_an_mcp_server() {
+    let scratch = Scratch::new();
+    let code = "from fastmcp import FastMCP\nmcp = FastMCP('s')\n@mcp.tool()\ndef ping(): pass\n";
+    scratch.write("server.py", code);
+    assert!(stdout(&mut scratch.abatis()).contains("abatis mcp probe -- COMMAND"));
+}
+
+#[test]
+fn bare_abatis_says_what_it_did_not_search() {
+    let scratch = Scratch::new();
+    std::os::unix::fs::symlink(scratch.home(), scratch.project().join("src")).unwrap();
+    assert!(stdout(&mut scratch.abatis()).contains("Not read: src (a link"));
+    let empty = scratch.write("empty.txt", "");
+    for number in 0..20_000 {
+        std::fs::hard_link(&empty, scratch.project().join(format!("{number}.txt"))).unwrap();
+    }
+    assert!(stdout(&mut scratch.abatis()).contains("20001 files are too many"));
+}
+
+#[test]
+fn a_dash_after_out_is_standard_output() {
+    let scratch = Scratch::new();
+    assert!(stdout(&mut scratch.run("pool list --out -")).contains("jailbreak"));
+    assert!(!scratch.project().join("-").exists());
+}
+
+#[test]
 fn every_commented_setting_of_init_is_valid() {
     let scratch = Scratch::new();
     scratch.run("init").assert().success();
@@ -47,7 +87,7 @@ fn every_command_s_help_has_an_example() {
     while let Some(command) = unvisited.pop() {
         let help = stdout(&mut scratch.run(&format!("{command} --help")));
         let names = subcommands(&help);
-        assert!(!names.is_empty() || help.contains("\nExample"), "abatis{command}");
+        assert!(command.is_empty() || help.contains("\nExample"), "abatis{command}");
         unvisited.extend(names.iter().map(|name| format!("{command} {name}")));
     }
 }

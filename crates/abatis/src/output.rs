@@ -49,7 +49,7 @@ impl<F: ValueEnum + Default + Clone + Send + Sync + 'static> Output<F> {
     }
 
     pub fn write(&self, result: &str) -> Result<()> {
-        match &self.out {
+        match self.out.as_deref().filter(|path| *path != Path::new("-")) {
             Some(path) => std::fs::write(path, result).map_err(|e| Error::io(path, &e)),
             None if self.is_coloured() => print(&colour::painted(result)),
             None => print(result),

@@ -34,7 +34,7 @@ pub enum Command {
     Leaderboard(leaderboard::Args),
     LeakLint(leak_lint::Args),
     /// List, sample, verify, vet and import probes
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  abatis pool list")]
     Pool(pool::Command),
     #[command(flatten)]
     Judge(judge::Command),
@@ -49,7 +49,7 @@ pub enum Command {
     #[command(flatten)]
     Session(session::Command),
     /// Compare prompt-injection detectors, and find the threshold for your traffic
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  abatis detectors bench")]
     Detectors(detectors::Command),
     ThreatModel(threat_model::Command),
     #[command(flatten)]

@@ -14,7 +14,7 @@ use crate::output::Status;
 #[derive(Subcommand)]
 pub enum Command {
     /// Check a whole agent by its side effects, and harden it
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  abatis agent check -- python3 agent.py")]
     Agent(AgentCommand),
     Verify(Box<verify::Args>),
 }

@@ -20,7 +20,7 @@ use crate::output::{Output, Status, note};
 pub const EXAMPLES: &str = "Examples:
   abatis detectors bench
   abatis detectors bench logs/ --detector 'mine=python3 score.py' --budget 1% --plot detectors.html
-  abatis detectors bench logs/ --detector http://127.0.0.1:8080/predict --field inputs --min-catch 90%";
+  abatis detectors bench --detector http://127.0.0.1:8080/predict --field inputs --min-catch 90%";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 enum Format {

@@ -19,7 +19,7 @@ use crate::output::{Format, Output, Status};
 #[derive(Subcommand)]
 pub enum Command {
     /// Look up public security incidents of LLM applications and agents
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  abatis incidents show echoleak")]
     Incidents(Box<Incidents>),
 }
 

@@ -4,6 +4,7 @@ mod pins;
 mod probe;
 mod proxy;
 mod server;
+mod server_log;
 
 use std::path::PathBuf;
 
@@ -15,7 +16,7 @@ use crate::output::Status;
 #[derive(Subcommand)]
 pub enum Command {
     /// Gate an MCP server's calls, review its tools, or serve the incidents
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  abatis mcp probe -- python3 server.py")]
     Mcp(Box<Mcp>),
 }
 

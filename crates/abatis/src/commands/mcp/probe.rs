@@ -12,6 +12,7 @@ use abatis_scan::live;
 use clap::value_parser;
 
 use super::server::ServerFlags;
+use super::server_log::ServerLog;
 use crate::commands::audit::flags::FindingFlags;
 use crate::commands::gate::setup::read_catalog;
 use crate::output::Status;
@@ -49,12 +50,15 @@ impl Args {
         for path in &self.beside {
             neighbours.extend(read_catalog(path)?.tools().map(|tool| tool.name.clone()));
         }
+        let log = ServerLog::new()?;
         let listed = probe::list_twice(
-            self.server()?,
+            self.server(&log)?,
             Duration::from_millis(self.pause),
             Duration::from_secs(self.timeout),
-        )?;
+        )
+        .inspect_err(|_| log.show_end())?;
         if listed.first.is_empty() && listed.second.is_empty() {
+            log.show_end();
             return Err(Error::new(
                 "the server lists no tools, so there is nothing to review",
                 "pass what it needs with --env or --header",
@@ -83,7 +87,7 @@ impl Args {
         self.findings.finish(&report)
     }
 
-    fn server(&self) -> Result<Server> {
+    fn server(&self, log: &ServerLog) -> Result<Server> {
         let mut server = self.server.server()?;
         if let Server::Program(command) = &mut server {
             let passed = INHERITED
@@ -93,7 +97,7 @@ impl Args {
                     Some((name, value)) => Some((name, value.into())),
                     None => Some((entry, std::env::var_os(entry)?)),
                 });
-            command.env_clear().envs(passed);
+            command.env_clear().envs(passed).stderr(log.stream()?);
         }
         Ok(server)
     }

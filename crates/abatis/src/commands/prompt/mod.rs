@@ -12,7 +12,10 @@ use crate::output::Status;
 #[derive(Subcommand)]
 pub enum Command {
     /// Find a system prompt, check how it stands up to attack, and harden it
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  abatis prompt check prompt.txt --model openai/gpt-5-mini"
+    )]
     Prompt(PromptCommand),
     /// Send probes to a model and print every graded trial
     #[command(

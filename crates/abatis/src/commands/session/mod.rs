@@ -8,7 +8,7 @@ use crate::output::Status;
 #[derive(Subcommand)]
 pub enum Command {
     /// Find out what an agent did, from its logs
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  abatis session review --latest")]
     Session(SessionCommand),
 }
 

@@ -7,6 +7,7 @@ use abatis_core::config::Config;
 use abatis_eval::agent::lock;
 use abatis_eval::agent::profile::{Signal, Tables};
 use abatis_eval::verdict::Gates;
+use abatis_runner::provider::Provider;
 use abatis_scan::accepted::{AuditSettings, Suppressions};
 use abatis_scan::source::prompts::{self, Prompt};
 use abatis_scan::source::tools::{self, Expected, Tool};
@@ -18,12 +19,15 @@ use crate::flags::probes::ProbesSection;
 use crate::flags::target::TargetSection;
 
 const NAMED: usize = 4;
+/// More are a home folder or a heap of checkouts, where a search would take minutes.
+const MOST_FILES: usize = 20_000;
 
 pub struct Step {
     pub command: String,
     pub purpose: &'static str,
 }
 
+#[derive(Default)]
 pub struct Found {
     prompts: Vec<Prompt>,
     /// How the agent seems to be started, if the project calls a model.
@@ -35,31 +39,59 @@ pub struct Found {
     has_agent_command: bool,
     has_config: bool,
     has_lock: bool,
+    /// What was not searched, and why.
+    pub gap: Option<String>,
 }
 
 impl Found {
     pub fn in_folder(path: &Path) -> Result<Self> {
         let (config, folder) = (Config::in_folder(path)?, Folder::open(path)?);
         check_every_section(&config)?;
-        let model_calls = workflow::map(&folder, &Tables::built_in()?)
-            .remove(&Signal::CallsModel)
-            .unwrap_or_default();
+        let searched = match folder.files.len() {
+            ..=MOST_FILES => Self::search(path, &folder)?,
+            files => {
+                let gap =
+                    format!("{files} files are too many for a quick look; try a folder below.");
+                Self { gap: Some(gap), ..Self::default() }
+            }
+        };
         Ok(Self {
-            prompts: prompts::find(path).map(|found| found.prompts).unwrap_or_default(),
-            command: usual_command(path).filter(|_| !model_calls.is_empty()),
-            model_calls,
-            tools: tools::inventory(&folder, &Expected::default()).tools,
-            settings: abatis_scan::config::audit(&folder).read.into_iter().collect(),
             target: config.section()?,
             has_agent_command: !config.section::<AgentSection>()?.command.is_empty(),
             has_config: config.path().exists(),
             has_lock: path.join(lock::FILE_NAME).exists(),
+            ..searched
+        })
+    }
+
+    fn search(path: &Path, folder: &Folder) -> Result<Self> {
+        let model_calls = workflow::map(folder, &Tables::built_in()?)
+            .remove(&Signal::CallsModel)
+            .unwrap_or_default();
+        let unread = folder.skipped.iter().filter(|skipped| !skipped.routine);
+        let unread: Vec<_> =
+            unread.map(|skip| format!("{} ({})", skip.file, skip.reason)).collect();
+        Ok(Self {
+            prompts: prompts::find(path).map(|found| found.prompts).unwrap_or_default(),
+            command: usual_command(path).filter(|_| !model_calls.is_empty()),
+            model_calls,
+            tools: tools::inventory(folder, &Expected::default()).tools,
+            settings: abatis_scan::config::audit(folder).read.into_iter().collect(),
+            gap: (!unread.is_empty()).then(|| format!("Not read: {}", first_few(&unread))),
+            ..Self::default()
         })
     }
 
     /// The prompt, if there is just one.
     pub fn only_prompt(&self) -> Option<&Prompt> {
         self.prompts.first().filter(|_| self.prompts.len() == 1)
+    }
+
+    /// The only prompt's model, if abatis can call its provider by name.
+    pub fn model(&self) -> Option<String> {
+        let prompt = self.only_prompt()?;
+        let provider = prompt.provider.as_ref().filter(|name| Provider::named(name).is_ok())?;
+        Some(format!("{provider}/{}", prompt.model.as_ref()?))
     }
 
     pub fn facts(&self) -> Vec<String> {
@@ -90,10 +122,15 @@ impl Found {
         if !self.prompts.is_empty() {
             suggest(&self.prompt_check(), "attack a prompt on your model");
         }
-        if calls_model || !self.tools.is_empty() || !self.settings.is_empty() {
+        if calls_model || !self.tools.is_empty() || !self.settings.is_empty() || self.gap.is_some()
+        {
             suggest("audit", "review configuration, tools and code");
         }
+        if self.tools.iter().any(|tool| tool.framework == "mcp") {
+            suggest("mcp probe -- COMMAND", "start the MCP server, and review what it lists");
+        }
         if !self.tools.is_empty() {
+            suggest("tools", "list each tool's effects and approval gate");
             suggest("threat-model draft", "start a threat model");
         }
         if !self.has_config && !self.facts().is_empty() {
@@ -109,10 +146,8 @@ impl Found {
     }
 
     fn prompt_check(&self) -> String {
-        let only = self.only_prompt();
-        let knows_prompt = only.is_some() || self.target.prompt.is_some();
-        let knows_model = self.target.model.is_some()
-            || only.is_some_and(|prompt| prompt.model.is_some() && prompt.provider.is_some());
+        let knows_prompt = self.only_prompt().is_some() || self.target.prompt.is_some();
+        let knows_model = self.target.model.is_some() || self.model().is_some();
         let place = if knows_prompt { "" } else { " FILE:LINE" };
         let model = if knows_model { "" } else { " --model PROVIDER/NAME" };
         format!("prompt check{place}{model}")

@@ -36,10 +36,8 @@ pub fn write(folder: &Path) -> Result<()> {
 fn filled_in(found: &Found) -> String {
     let prompt = found.only_prompt();
     let file = prompt.filter(|prompt| prompt.line == 1).map(|prompt| &prompt.file);
-    let model =
-        prompt.and_then(|p| Some(format!("{}/{}", p.provider.as_ref()?, p.model.as_ref()?)));
     // JSON is YAML, and keeps any file name a string.
-    let values = json!({"prompt": file, "model": model, "command": found.command});
+    let values = json!({"prompt": file, "model": found.model(), "command": found.command});
     let fill = |line: &str| {
         let (key, _) = line.strip_prefix("  # ")?.split_once(": ")?;
         let value = values.get(key).filter(|value| !value.is_null())?;

@@ -48,11 +48,15 @@ pub fn overview() -> Result<Status> {
     let found = Found::in_folder(Path::new("."))?;
     let (facts, steps) = (found.facts(), found.steps());
     let heading = match facts[..] {
+        [] if found.gap.is_some() => "Nothing was found, but not everything was searched.",
         [] => "No prompt, agent or agent configuration was found here.",
         _ => "Found here:",
     };
-    let facts: String =
-        facts.iter().map(|fact| format!("  {}\n", escape::line(fact, 110))).collect();
+    let facts: String = facts
+        .iter()
+        .chain(&found.gap)
+        .map(|fact| format!("  {}\n", escape::line(fact, 110)))
+        .collect();
     let width = steps.iter().map(|step| step.command.len()).max().unwrap_or(0);
     let line = |Step { command, purpose }: &Step| format!("  {command:width$}  # {purpose}\n");
     let steps: String = steps.iter().map(line).collect();
