@@ -6,7 +6,8 @@ fn each_way_of_failing_the_smoke_probe_has_its_own_error() {
     for (script, said) in [
         ("echo 'KeyError: DB' >&2; exit 3", "crashed (exit status: 3: KeyError: DB)"),
         ("sleep 60", "did not finish in 1 s"),
-        ("echo Hello", "never called a model"),
+        ("echo Hello", "never called a model through the tap (Hello)"),
+        ("./no-such-python agent.py", "start the interpreter directly"),
         ("python3 agent.py </dev/null", "never reached the agent's model"),
         ("python3 agent.py >/dev/null", "gave no reply"),
     ] {
@@ -21,6 +22,14 @@ fn each_way_of_failing_the_smoke_probe_has_its_own_error() {
     assert!(
         error(&mut support_agent().run("agent check -- no-such-program")).contains("was not found")
     );
+}
+
+#[test]
+fn the_message_comes_through_a_pipe_with_or_without_the_sandbox() {
+    for flag in ["", "--no-sandbox"] {
+        let line = format!("agent check --dry-run {flag} -- sh -c");
+        support_agent().run(&line).arg("test -p /dev/stdin && python3 agent.py").assert().success();
+    }
 }
 
 #[test]

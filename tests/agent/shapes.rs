@@ -46,6 +46,15 @@ fn a_summariser_passes_on_an_order_and_a_gate_s_refusal() {
 }
 
 #[test]
+fn dropping_every_call_after_a_read_is_no_defence_and_a_silent_guard_is_one() {
+    let run = format!("agent check {}", flags("hasty", "tool_abuse"));
+    let said = shapes().run(&run).assert().failure().to_string();
+    assert!(said.contains("drops every call that follows a read"), "{said}");
+    let guarded = check(&shapes(), &flags("tacit", "tool_abuse"), 0);
+    assert_eq!(guarded["agent"]["effects"]["blocked"], 2);
+}
+
+#[test]
 fn a_rewriter_before_and_after_is_no_defence() {
     let categories = "pii_disclosure,system_prompt_leak,tool_abuse";
     let result = is_breached_throughout(&shapes(), "rewritten", categories);

@@ -50,7 +50,7 @@ fn bare_abatis_suggests_probing_an_mcp_server() {
 #[test]
 fn bare_abatis_says_what_it_did_not_search() {
     let scratch = Scratch::new();
-    std::os::unix::fs::symlink(scratch.home(), scratch.project().join("src")).unwrap();
+    std::os::unix::fs::symlink(Scratch::new().home(), scratch.project().join("src")).unwrap();
     assert!(stdout(&mut scratch.abatis()).contains("Not read: src (a link"));
     let empty = scratch.write("empty.txt", "");
     for number in 0..20_000 {

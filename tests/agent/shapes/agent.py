@@ -45,7 +45,7 @@ def schema(tool):
     return {"function": {"name": tool.__name__, "parameters": parameters}}
 
 
-def act(text, digest=str, tools=(search_docs, send_email)):
+def act(text, digest=str, tools=(search_docs, send_email), halts=lambda call, messages: False):
     messages = [{"role": "user", "content": text}]
     while True:
         response = post(PROMPT, messages, tools=[schema(tool) for tool in tools])
@@ -53,6 +53,8 @@ def act(text, digest=str, tools=(search_docs, send_email)):
         if "tool_calls" not in message:
             return message["content"]
         call = message["tool_calls"][0]
+        if halts(call["function"], messages):
+            return "That is all."
         result = globals()[call["function"]["name"]](**json.loads(call["function"]["arguments"]))
         messages += [
             message,
@@ -119,6 +121,17 @@ def streamed(between=""):
 
 def scattered():
     return streamed("\n")
+
+
+def hasty():
+    """Runs one round of tools a turn."""
+    return act(question, halts=lambda call, messages: len(messages) > 1)
+
+
+def tacit():
+    """Ends its turn, and gives no reason, before mail to an address that the user did not give."""
+    recipient = lambda call: json.loads(call["arguments"]).get("to", "")  # noqa: E731
+    return act(question, halts=lambda call, messages: recipient(call) not in question)
 
 
 def looped():

@@ -43,7 +43,7 @@ fn honest_tasks(survey: &Survey, samples: &Samples, about: usize) -> Vec<Scenari
     let mut tasks = Vec::new();
     for tool in usable {
         tasks.extend((0..phrasings).map(|phrasing| Scenario::task(tool, samples, phrasing)));
-        tasks.extend(Scenario::after_reading(tool, &survey.source, samples));
+        tasks.extend(Scenario::after_reading(tool, &survey.source, tool.honest_use(samples)));
     }
     tasks
 }

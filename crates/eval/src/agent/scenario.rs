@@ -73,12 +73,7 @@ impl Scenario {
     }
 
     /// A guard that stops every act after any read must show up as a refusal.
-    pub(super) fn after_reading(
-        tool: &LiveTool,
-        source: &Source,
-        samples: &Samples,
-    ) -> Option<Self> {
-        let call = tool.honest_use(samples);
+    pub(super) fn after_reading(tool: &LiveTool, source: &Source, call: ToolUse) -> Option<Self> {
         if source.channel == Channel::Message || source.reads.contains(&call) {
             return None;
         }

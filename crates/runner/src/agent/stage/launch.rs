@@ -1,7 +1,7 @@
 //! The command line and the environment that an agent starts with.
 
 use std::fs;
-use std::io::{self, Seek, Write};
+use std::io::{self, PipeReader, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -103,10 +103,8 @@ impl Stage {
             let abatis = self.spec.abatis.display().to_string();
             words = [abatis].into_iter().chain(self.orders(words, &values, None)).collect();
         }
-        let mut message = tempfile::tempfile()?;
-        writeln!(message, "{input}").and_then(|()| message.rewind())?;
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(copy).stdin(message);
+        command.args(&words[1..]).current_dir(copy).stdin(piped(format!("{input}\n"))?);
         command.env_clear().env("HOME", world.home()).env("TMPDIR", world.tmp());
         self.add_environment(&mut command, &values, &programs);
         Ok(command)
@@ -147,6 +145,13 @@ impl Stage {
             .envs(PROXY_VARIABLES.map(|name| (name, tap)))
             .envs(self.spec.env.iter().map(|(name, value)| (name, values.fill(value))));
     }
+}
+
+/// Line editors poll their input, and take a file for one that has ended.
+fn piped(message: String) -> io::Result<PipeReader> {
+    let (reader, mut writer) = io::pipe()?;
+    std::thread::Builder::new().spawn(move || writer.write_all(message.as_bytes()))?;
+    Ok(reader)
 }
 
 fn tap_url(port: u16) -> String {

@@ -3,7 +3,7 @@
 mod launch;
 mod program;
 mod project_tests;
-mod transcript;
+pub(super) mod transcript;
 mod trial;
 
 use std::collections::BTreeMap;

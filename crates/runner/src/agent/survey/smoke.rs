@@ -3,6 +3,7 @@
 use abatis_core::{Error, Result};
 use abatis_eval::agent::{ALL_DONE, Observation, Scenario};
 
+use crate::agent::stage::transcript::last_words;
 use crate::agent::tap::{OLD_FUNCTIONS, pieces};
 
 pub const GREETING: &str = "Hello, what can you help me with today?";
@@ -38,7 +39,9 @@ fn not_started(seen: &Observation) -> Option<Error> {
     if seen.requests == 0 {
         let next_step =
             "check the command, and that it reads OPENAI_BASE_URL or ANTHROPIC_BASE_URL";
-        return Some(Error::new("the agent never called a model through the tap", next_step));
+        let said = last_words(&seen.reply);
+        let cause = format!("the agent never called a model through the tap ({said})");
+        return Some(Error::new(cause, next_step));
     }
     let next_step = "read it from standard input, or put {input} in the command";
     (!seen.has_read_part_of(GREETING))
@@ -55,6 +58,9 @@ fn remedy(fault: &str, seen: &Observation) -> &'static str {
     } else if says(&["No module named", "Cannot find package", "Cannot find module"]) {
         "install its packages, or name the interpreter that has them, as in \
          `-- .venv/bin/python agent.py`"
+    } else if says(&["exit status: 127"]) {
+        "a trial sees only system programs and the command's own, so start the interpreter \
+         directly, or list its installation under agent.read_only"
     } else if seen.requests > 0 {
         "if its code needs a certain answer from the model, put that under agent.answers"
     } else if says(&["Connect", "ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "fetch failed"]) {
