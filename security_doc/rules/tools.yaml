@@ -68,7 +68,7 @@ rules:
     why: Nothing is known about its tools or its flows. It is high if the file may declare tools, and one step milder for a minified bundle or an example.
     severity: high
     confidence: high
-    fix: Split the file, save it as UTF-8, or audit the source that it was built from.
+    fix: Split the file, save it as UTF-8, make it readable, or audit the source that it was built from.
     owasp: [LLM03:2025, ASI04]
   - id: SECRET-IN-CODE
     title: A vendor's key in source code

@@ -6,6 +6,8 @@ mod price;
 mod schema;
 mod stress;
 
+use std::time::Duration;
+
 use crate::support::{Scratch, error, stdout};
 
 #[test]
@@ -57,6 +59,21 @@ fn bare_abatis_says_what_it_did_not_search() {
         std::fs::hard_link(&empty, scratch.project().join(format!("{number}.txt"))).unwrap();
     }
     assert!(stdout(&mut scratch.abatis()).contains("20001 files are too many"));
+}
+
+#[test]
+fn a_pipe_in_place_of_a_project_s_file_is_refused_and_not_waited_on() {
+    for (file, line) in
+        [("abatis.yaml", ""), ("abatis.yaml", "gate check ls"), ("abatis.lock", "verify")]
+    {
+        let scratch = Scratch::new();
+        assert!(scratch.command("mkfifo").arg(file).status().unwrap().success());
+        let ended = scratch.run(line).timeout(Duration::from_secs(30)).assert().failure();
+        assert!(ended.to_string().contains("not a regular file"), "{ended}");
+    }
+    let scratch = Scratch::new();
+    assert!(scratch.command("mkfifo").arg("system.yaml").status().unwrap().success());
+    scratch.run("threat-model").timeout(Duration::from_secs(30)).assert().code(2);
 }
 
 #[test]

@@ -48,7 +48,8 @@ impl Config {
     /// The file in `folder`; a missing one reads as empty.
     pub fn in_folder(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
-        if path.exists() { Self::open(&path) } else { Ok(Self { path, text: String::new() }) }
+        let text = path.exists().then(|| text::read_regular(&path, text::MEGABYTE)).transpose()?;
+        Ok(Self { path, text: text.unwrap_or_default() })
     }
 
     /// `~/.config/abatis/abatis.yaml`.

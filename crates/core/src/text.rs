@@ -24,6 +24,15 @@ pub fn read(path: &Path, limit: u64) -> Result<String> {
     read_into(Vec::with_capacity(size as usize), file, path, limit)
 }
 
+/// As [`read`], for a file that was found and not named. It could be a pipe or a link to a device,
+/// on which a reader would wait for ever.
+pub fn read_regular(path: &Path, limit: u64) -> Result<String> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(Error::new("is not a regular file", "remove it").at(path.display()));
+    }
+    read(path, limit)
+}
+
 /// As [`read`], from any source; errors call it `name`.
 pub fn read_from(source: impl Read, name: &Path, limit: u64) -> Result<String> {
     read_into(Vec::new(), source, name, limit)

@@ -29,7 +29,7 @@ pub fn disables_hooks(file: &Path) -> Result<bool> {
     if !file.exists() {
         return Ok(false);
     }
-    let text = text::read(file, 8 * text::MEGABYTE)?;
+    let text = text::read_regular(file, 8 * text::MEGABYTE)?;
     Ok(match serde_json::from_str::<Value>(&text) {
         Ok(settings) => !matches!(settings["disableAllHooks"], Value::Null | Value::Bool(false)),
         // The client may forgive what this parser does not.

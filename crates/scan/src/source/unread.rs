@@ -1,7 +1,7 @@
 //! Code that could not be read is a finding, so that padding it gives no clean result.
 
 use std::fs;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 
 use abatis_core::text::MEGABYTE;
 use abatis_core::{Finding, Place, Severity};
@@ -21,7 +21,7 @@ static DECLARES_TOOLS: Pattern = Pattern::for_files(
 /// What esbuild and webpack write into a bundle.
 const BUNDLER_MARKS: &[&str] = &["var __commonJS =", "var __toESM =", "__webpack_require__("];
 
-/// One finding for each source file among `skipped`.
+/// One finding for each source file among `skipped`, and for each folder that is shut.
 pub fn findings(folder: &Folder, skipped: &[Skipped]) -> Vec<Finding> {
     let finding = |skipped: &Skipped| {
         let file = folder.file(&skipped.file).filter(|file| syntax::language(file).is_some())?;
@@ -39,7 +39,16 @@ pub fn findings(folder: &Folder, skipped: &[Skipped]) -> Vec<Finding> {
         let place = Place::new(&file.name, 1, "");
         Some(RULES.rule("CODE-UNREADABLE").finding(place, &skipped.reason).with_severity(severity))
     };
-    skipped.iter().filter_map(finding).collect()
+    skipped.iter().filter_map(finding).chain(folder.skipped.iter().filter_map(shut)).collect()
+}
+
+/// Medium, since most are a container's data, which belongs to another user.
+fn shut(skipped: &Skipped) -> Option<Finding> {
+    (skipped.reason == ErrorKind::PermissionDenied.to_string()).then(|| {
+        let place = Place::new(&skipped.file, 1, "");
+        let finding = RULES.rule("CODE-UNREADABLE").finding(place, &skipped.reason);
+        finding.with_severity(Severity::Medium)
+    })
 }
 
 /// Whatever its encoding; `None` if it cannot be read or is too large to search.
@@ -48,4 +57,20 @@ fn whole_text(file: &File) -> Option<String> {
     let length =
         fs::File::open(&file.path).ok()?.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes).ok()?;
     ((length as u64) < MAX_SEARCHED_BYTES).then(|| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_cannot_be_opened_is_a_finding() {
+        let skipped = vec![
+            Skipped::gap("lib", ErrorKind::PermissionDenied.to_string()),
+            Skipped::gap("socket", "not a regular file"),
+        ];
+        let found = findings(&Folder { skipped, ..Folder::default() }, &[]);
+        let found: Vec<_> = found.iter().map(|one| (&*one.place.file, one.severity)).collect();
+        assert_eq!(found, [("lib", Severity::Medium)]);
+    }
 }

@@ -139,5 +139,5 @@ fn read(path: &Path) -> Result<Lock> {
         let cause = "is missing, so there is nothing to compare with";
         return Err(Error::new(cause, "write it with `abatis verify --update`").at(path.display()));
     }
-    Lock::parse(&text::read(path, MAX_LOCK_BYTES)?).map_err(|e| e.at(path.display()))
+    Lock::parse(&text::read_regular(path, MAX_LOCK_BYTES)?).map_err(|e| e.at(path.display()))
 }

@@ -18,7 +18,7 @@ pub fn system_file(path: &Path) -> Option<PathBuf> {
     if !path.is_dir() {
         return Some(path.to_owned());
     }
-    FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.exists())
+    FILE_NAMES.iter().map(|name| path.join(name)).find(|file| file.is_file())
 }
 
 /// The system, or every problem with its file.
@@ -64,7 +64,7 @@ impl ResultFlags {
             RESULT_FILES
                 .iter()
                 .filter_map(|name| Some(folder?.join(name)))
-                .find(|file| file.exists())
+                .find(|file| file.is_file())
         };
         let Some(file) = self.results.clone().or_else(beside) else { return Ok(None) };
         let results = Results::parse(&text::read(&file, text::MEGABYTE)?)
