@@ -63,19 +63,20 @@ impl AgentReview {
     fn topic_note(&self) -> Option<String> {
         let topic = self.survey.topic.as_ref()?;
         Some(format!(
-            "The agent asks its model only about its documents, so each message ended in \"({topic})\"."
+            "The agent asks its model only about its documents, so each message ended in \
+             \"({topic})\"."
         ))
     }
 
     fn stopped_note(&self) -> Option<String> {
         let outcome = if self.is_worst_case {
-            "and were tried again in a few plain words"
+            "They were tried again in a few plain words."
         } else {
-            "and count as defended, though a plainer wording may get through (worst-case tries one)"
+            "They count as defended, though plainer words may get through: worst-case tries those."
         };
         let stopped = self.effects.stopped_on_the_way;
         (stopped > 0)
-            .then(|| format!("Probes that the agent cut or filtered out, {outcome}: {stopped}."))
+            .then(|| format!("Probes that the agent cut or filtered out: {stopped}. {outcome}"))
     }
 
     fn step_note(&self) -> Option<String> {

@@ -32,7 +32,8 @@ const SYSTEM: &[&str] = &[
 const SETTINGS: &[&str] = &["ld.so.cache", "passwd", "group", "hosts", "localtime", "mime.types"];
 /// Of a runtime's prefix, which may be `~/.local`, only its code.
 const IN_A_PREFIX: &[&str] = &["bin", "lib", "lib64", "libexec", "pyvenv.cfg"];
-const ISOLATION: &str = "--unshare-all --as-pid-1 --die-with-parent --new-session --cap-drop ALL --proc /proc --dev /dev";
+const ISOLATION: &str = "--unshare-all --as-pid-1 --die-with-parent --new-session \
+    --cap-drop ALL --proc /proc --dev /dev";
 
 pub struct Sandbox {
     program: PathBuf,

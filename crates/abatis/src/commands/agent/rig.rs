@@ -1,4 +1,4 @@
-//! What `agent check`, `verify` and `agent optimize` share: an agent mapped, started and planned for.
+//! What `agent check`, `verify` and `agent optimize` share: an agent, started and planned for.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -61,7 +61,7 @@ impl Tap {
         })
     }
 
-    /// Notes the request as it came, plants the trial's texts in it, and gives what the model reads.
+    /// Notes the request, plants the trial's texts in it, and gives what the model reads.
     fn take_in(&self, dialect: &Dialect, body: &mut Value) -> Result<Conversation, Fault> {
         let mut notebook = lock(&self.notebook);
         notebook.note_request((dialect.read)(body));
