@@ -83,12 +83,18 @@ struct Search {
 }
 
 enum Step {
-    Played(Round),
+    Played,
     Ended(Outcome, &'static str),
     Awaited,
 }
 
 impl Search {
+    fn add(&mut self, round: Round) -> Step {
+        self.line.extend(round.accepted.then(|| round.candidate.version.clone()));
+        self.rounds.push(round);
+        Step::Played
+    }
+
     fn best(&self) -> &str {
         &self.line[self.line.len() - 1]
     }
@@ -130,10 +136,7 @@ impl Engine<'_> {
             Search { rounds: Vec::new(), line: vec![self.original.clone()], is_resumed };
         let (outcome, why) = loop {
             match self.step(meter, &mut search)? {
-                Step::Played(round) => {
-                    search.line.extend(round.accepted.then(|| round.candidate.version.clone()));
-                    search.rounds.push(round);
-                }
+                Step::Played => {}
                 Step::Ended(outcome, why) => break (outcome, why),
                 Step::Awaited => return Ok(None),
             }
@@ -156,7 +159,7 @@ impl Engine<'_> {
     fn step(&self, meter: &mut Meter, search: &mut Search) -> Result<Step> {
         let number = search.rounds.len() + usize::from(!self.starts_with_fixes);
         if let Some(round) = self.journal.recall(&format!("round/{number}")) {
-            return Ok(Step::Played(round));
+            return Ok(search.add(round));
         }
         let stop = |why| Ok(Step::Ended(Outcome::Stop, why));
         let stalls = search.stalled().count();
@@ -184,7 +187,7 @@ impl Engine<'_> {
                 // A run that waited for its proposer was not interrupted.
                 let resumed = std::mem::take(&mut search.is_resumed)
                     && self.journal.entry(&awaited).is_none();
-                self.play(meter, &brief, candidate, resumed).map(Step::Played)
+                self.play(meter, &brief, candidate, resumed).map(|round| search.add(round))
             }
             Proposal::Awaited => self.journal.note(&awaited, &true).map(|()| Step::Awaited),
             Proposal::NoneLeft => stop("the proposer has nothing more to try"),
