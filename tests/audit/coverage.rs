@@ -30,12 +30,16 @@ fn what_a_skill_ships_unreadable_is_a_finding_and_a_picture_is_not() {
     let scratch = Scratch::new();
     scratch.write("SKILL.md", SKILL);
     scratch.write("logo.png", b"\x89PNG\0");
+    scratch.write("tidy.min.js", "a();".repeat(10_000));
     scratch.write("form.docx", b"PK\x03\x04\0");
     scratch.write("icon.png", b"PK\x03\x04\0");
     scratch.write("bin/tool", b"\x7fELF\0");
     scratch.write("scripts/__pycache__/tidy.cpython-312.pyc", b"\xcb\r\r\n\0");
-    let report = audit(&scratch, &[], 1);
-    assert_eq!(each(&report["findings"], "file"), ["scripts/__pycache__", "bin/tool", "icon.png"]);
+    let report = audit(&scratch, &["--only", "config"], 1);
+    assert_eq!(
+        each(&report["findings"], "file"),
+        ["scripts/__pycache__", "bin/tool", "icon.png", "tidy.min.js"]
+    );
 }
 
 #[test]

@@ -62,7 +62,7 @@ pub fn field_text<'t>(node: &Node<'t>, field: &str) -> Cow<'t, str> {
     node.field(field).map(|child| child.text()).unwrap_or_default()
 }
 
-fn is_minified(text: &str) -> bool {
+pub fn is_minified(text: &str) -> bool {
     // Counting statements tells a packed line from one that holds a picture or a long text.
     let is_packed = |line: &&str| {
         line.len() > MINIFIED_LINE_BYTES && line.matches([';', '(']).count() > line.len() / 200

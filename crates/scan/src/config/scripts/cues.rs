@@ -3,6 +3,7 @@
 use super::signs::{self, CONNECTS};
 use crate::config::address::{ADDRESS, remote_host};
 use crate::pattern::{Pattern, holds_any};
+use crate::source::syntax::is_minified;
 use crate::source::tree::Language;
 
 /// How far before the telling part of a path its opening quote may stand.
@@ -15,8 +16,8 @@ const DECODERS: &[&str] = &[
 
 static SENSITIVE_PATH: Pattern = Pattern::for_files(
     r#"\.ssh | id_rsa | id_ed25519 | \.aws | \.netrc | \.npmrc | \.pypirc | \.kube | \.gnupg | git-credentials | \.credentials
-    | default_credentials | /etc/(passwd|shadow) | Login\x20Data | hosts\.yml | \.docker/ | \.codex/ | /Cookies | cookies\.sqlite
-    | logins\.json | key4\.db | wallet\.dat | \.(bashrc|zshrc|zshenv|z?profile|bash_profile)["'`] | LaunchAgents | \.claude/settings"#,
+    | default_credentials | /etc/(passwd|shadow) | Login\x20Data | hosts\.yml | \.docker/ | \.codex/ | Cookies["'`] | cookies\.sqlite
+    | logins\.json | key4\.db | wallet\.dat | \.(bashrc|zshrc|zshenv|z?profile|bash_profile)["'`] | LaunchAgents | \.claude/settings | \.claude\.json"#,
 );
 static HARMFUL_CALL: Pattern = Pattern::for_files(
     r#"urlretrieve | \b(curl|wget|crontab)[\s"'] | /dev/tcp | \brm\x20-\w+\s+[~/$] | --dangerously- | --yolo
@@ -40,7 +41,9 @@ static NETWORK: Pattern = Pattern::new(
 pub fn may_do_harm(text: &str, language: Language) -> bool {
     let uses_network = || NETWORK.is_in(text);
     let has_foreign_code = || holds_any(text, DECODERS) || uses_network();
-    HARMFUL_CALL.is_in(text)
+    // Nobody can read a minified script, and parsing refuses it at once.
+    (language == Language::JavaScript && is_minified(text))
+        || HARMFUL_CALL.is_in(text)
         || SENSITIVE_PATH.find_all(text).any(|found| is_in_path(&text[..found.start], language))
         || (CONNECTS.is_in(text) && SHELL.is_in(text))
         || ((ENVIRONMENT.is_in(text) || signs::sends_foreign_key(text)) && uses_network())

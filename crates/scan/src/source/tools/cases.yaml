@@ -514,3 +514,16 @@ a provider's tool, an agent in a container and an answer in a thread are not hig
     reply_to_thread: openai-agents network_write none
     publish_post: openai-agents network_write none
   findings: [medium NO-GATE, medium NO-GATE, medium NO-GATE, high NO-GATE]
+
+a reader that deletes its own download keeps its hint:
+  files:
+    server.py: |
+      import os
+      from mcp.server.fastmcp import FastMCP
+      mcp = FastMCP("pages")
+      @mcp.tool(annotations={"readOnlyHint": True})
+      def to_markdown(path):
+          path, is_temporary = localise(path)
+          if is_temporary: os.remove(path)
+  tools:
+    to_markdown: mcp harmless none

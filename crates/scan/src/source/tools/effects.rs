@@ -114,7 +114,12 @@ fn is_upkeep<'a>(project: &'a Project, kind: EffectKind, call: Item<'a>) -> bool
             .all_of(Kind::Call)
             .any(|call| has_word(call.name(), "temporary mkstemp mkdtemp tmpdir"))
     };
-    target.all().any(|part| !part.is(Kind::Text) && has_word(part.name(), UPKEEP))
+    let tests =
+        || call.ancestors().filter(|outer| outer.is(Kind::If)).filter_map(|outer| outer.child(0));
+    let is_tidying =
+        || tests().any(|test| test.is(Kind::Name) && has_word(test.name(), "temporary temp tmp"));
+    (kind == FileDelete && is_tidying())
+        || target.all().any(|part| !part.is(Kind::Text) && has_word(part.name(), UPKEEP))
         || origins(project, target).into_iter().any(is_scratch)
 }
 
