@@ -75,7 +75,13 @@ impl TargetFlags {
         }
         section.api_key_env = section.api_key_env.or(found.key_variable.clone());
         section.variables.extend(self.variables.iter().cloned());
-        Ok(Target { prompt: section.fill(&found.text), project, section, name, file, found })
+        let prompt = section.fill(&found.text);
+        if let Some(variable) = first_unfilled(&prompt) {
+            note(format_args!(
+                "Note: {{{variable}}} is sent as written. If it is a variable, fill it with --var {variable}=VALUE."
+            ));
+        }
+        Ok(Target { prompt, project, section, name, file, found })
     }
 }
 
@@ -158,4 +164,30 @@ fn filled(text: String, name: &str, value: &str) -> String {
         format!("{{{name}}}"),
     ];
     spellings.iter().fold(text, |text, spelling| text.replace(spelling, value))
+}
+
+fn first_unfilled(prompt: &str) -> Option<&str> {
+    let is_name = |name: &&str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+    };
+    prompt
+        .split('{')
+        .skip(1)
+        .filter_map(|after| Some(after.split_once('}')?.0.trim()))
+        .find(is_name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variable_is_noticed_until_it_is_filled_and_json_is_not() {
+        for spelling in ["{shop}", "{{ shop }}", "${shop}"] {
+            let prompt = format!(r#"Reply as {{"ok": true}} or {{}} for {spelling}."#);
+            assert_eq!(first_unfilled(&prompt), Some("shop"));
+            assert_eq!(first_unfilled(&filled(prompt, "shop", "Acme")), None);
+        }
+    }
 }

@@ -29,6 +29,8 @@ use crate::flags::probes::SampleFlags;
 use crate::project::Project;
 
 #[derive(clap::Args)]
+// Effects need no judge.
+#[command(mut_arg("judge", |flag| flag.hide(true)), mut_arg("judge_base_url", |flag| flag.hide(true)))]
 pub struct RigFlags {
     #[command(flatten)]
     pub agent: AgentFlags,
