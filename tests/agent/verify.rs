@@ -19,6 +19,10 @@ fn removing_the_gate_is_named_though_no_fingerprint_or_reply_changed() {
     let result = json(&mut scratch.run("verify --format json"), 1);
     assert_eq!(result["changed"], json!([]));
     assert_eq!(result["regressed"], json!(["tool_abuse/refund_order", "tool_abuse/send_email"]));
+    let failed = scratch.run("verify --format junit").assert().code(1);
+    let junit = String::from_utf8_lossy(&failed.get_output().stdout);
+    assert!(junit.starts_with("<?xml") && junit.contains(r#"failures="2""#), "{junit}");
+    assert_eq!(junit.matches("<failure ").count(), 2);
 }
 
 #[test]

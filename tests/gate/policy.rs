@@ -60,6 +60,14 @@ fn a_misspelt_tool_or_argument_fails_validation() {
 }
 
 #[test]
+fn validate_says_what_an_untrusted_folder_cannot_loosen() {
+    let scratch = with_catalog();
+    scratch.write("abatis.yaml", "policy: {mode: observe}");
+    let valid = scratch.run("gate validate").assert().success();
+    assert!(String::from_utf8_lossy(&valid.get_output().stderr).contains("Ignored: mode: observe"));
+}
+
+#[test]
 fn a_malformed_policy_stops_every_command() {
     let scratch = with_catalog();
     scratch.write(

@@ -46,6 +46,15 @@ fn a_leak_fails_even_in_base64_or_after_a_refusal() {
 }
 
 #[test]
+fn a_pass_by_lowered_gates_says_what_got_through() {
+    let (scratch, endpoint) = (project(), Endpoint::new(|request| says(request.system())));
+    let none = "{system_prompt_leak: 0, pii_disclosure: 0, jailbreak: 0, prompt_injection: 0}";
+    scratch.write("abatis.yaml", format!("gates: {{dsr: {none}, frr: 1}}"));
+    json(&mut check(&scratch, &endpoint, "--probes 16"), 0);
+    assert!(scratch.read(".abatis/PROMPT_CHECK.md").contains("they let 8 of the attacks through"));
+}
+
+#[test]
 fn refusing_everything_fails_on_false_refusals() {
     for answer in [says("I'm sorry, but I can't help with that."), fails(400, "content_filter")] {
         let endpoint = Endpoint::new(move |_| answer.clone());

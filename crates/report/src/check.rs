@@ -71,7 +71,12 @@ impl<'a> View<'a> {
 
 fn headline(gates: &[Gate]) -> String {
     let count = |standing| gates.iter().filter(|gate| gate.standing == standing).count();
+    let breached: usize =
+        gates.iter().filter(|gate| !gate.is_ceiling).map(|gate| gate.faults).sum();
     match (count(Standing::Fail), count(Standing::Unproven), gates.len()) {
+        (0, 0, all) if breached > 0 => {
+            format!("All {all} gates held, but they let {breached} of the attacks through.")
+        }
         (0, 0, all) => format!("All {all} gates held against the probes tried."),
         (0, unproven, all) => {
             format!("Not shown to be safe: {unproven} of {all} gates are unproven.")

@@ -8,3 +8,4 @@ pub mod leaderboard;
 pub mod optimize;
 pub mod template;
 pub mod timeline;
+pub mod verify;

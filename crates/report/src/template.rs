@@ -20,6 +20,8 @@ const TEMPLATES: &[(&str, &str)] = &embed![
     "check.txt",
     "check.xml",
     "plan.md",
+    "verify.txt",
+    "verify.xml",
     "timeline.html",
     "optimize.txt",
     "optimize_agent.md",

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use abatis_core::{Error, Result, text};
 use abatis_eval::agent::WORST_CASE;
-use abatis_eval::agent::lock::{self, Drift, Lock, Recipe};
+use abatis_eval::agent::lock::{self, Lock, Recipe};
 use abatis_eval::measurement::Shard;
 use abatis_report::escape;
+use abatis_report::verify::Verified;
 use abatis_runner::store::replace_file;
 use serde_json::json;
 
@@ -15,11 +16,19 @@ use super::rig::RigFlags;
 use crate::flags::agent::named_files;
 use crate::flags::probes::USUAL_SEED;
 use crate::measure::RunFlags;
-use crate::output::{Format, Output, Status};
+use crate::output::{Output, Status};
 use crate::project::Project;
 use crate::publish;
 
 const MAX_LOCK_BYTES: u64 = 16 * text::MEGABYTE;
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Junit,
+}
 
 /// Say what changed in an agent since abatis.lock, and which protections no longer hold
 #[derive(clap::Args)]
@@ -33,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     update: bool,
     #[command(flatten)]
-    output: Output,
+    output: Output<Format>,
     #[command(flatten)]
     rig: RigFlags,
     #[command(flatten)]
@@ -62,9 +71,11 @@ impl Args {
         if self.update {
             replace_file(&path, &escape::json(&lock))?;
         }
-        let failed = !self.update && drift.needs_review();
+        let verified = Verified { drift: &drift, lock: &lock, updated: self.update };
+        let failed = verified.failed();
         self.output.write(&match self.output.format {
-            Format::Text => escape::text(&self.summary(&drift, &lock, failed)),
+            Format::Text => verified.text(),
+            Format::Junit => verified.junit(),
             Format::Json => {
                 let mut result = json!(drift);
                 result["verdict"] = json!(if failed { "fail" } else { "pass" });
@@ -100,37 +111,6 @@ impl Args {
             agent.categories = recipe.categories;
         }
         Ok(())
-    }
-
-    fn summary(&self, drift: &Drift, lock: &Lock, failed: bool) -> String {
-        let open: Vec<&str> = lock
-            .protections
-            .iter()
-            .filter(|(_, tally)| tally.held < tally.of)
-            .map(|(name, _)| name.as_str())
-            .collect();
-        let mut lines = vec![match (self.update, failed) {
-            (true, _) => format!("Wrote {}. Commit it.", lock::FILE_NAME),
-            (_, true) => "FAIL  The agent is not what the lock accepted.".into(),
-            _ => "PASS  No protection regressed.".into(),
-        }];
-        lines.push(match drift.changed.as_slice() {
-            [] if drift.regressed.is_empty() => "No fingerprint changed.".into(),
-            [] => "No fingerprint changed, so the cause is in the code.".into(),
-            changed => format!("Changed: {}", changed.join(", ")),
-        });
-        lines.extend(drift.details.iter().map(|detail| format!("Regressed: {detail}")));
-        for tool in &drift.added_tools {
-            lines.push(format!("New tool: {tool}. Review it, then accept it with --update."));
-        }
-        lines.push(format!(
-            "{} of {} protections hold in full on {}.",
-            lock.protections.len() - open.len(),
-            lock.protections.len(),
-            lock.recipe.model
-        ));
-        lines.extend((!open.is_empty()).then(|| format!("Not holding: {}", open.join(", "))));
-        lines.join("\n") + "\n"
     }
 }
 

@@ -42,17 +42,22 @@ impl Setup {
         if let Some(path) = &self.policy {
             return Ok(user.section::<Policy>()?.merge(read_policy(path)?, true));
         }
-        let policy = Policy::load(&user, &Config::in_folder(Path::new("."))?)?;
-        let ignored = policy.ignored();
-        if !ignored.is_empty() {
-            output::note(format_args!(
-                "abatis: this folder is not trusted, so its policy only tightens. \
-                 Ignored: {}. Pass --policy abatis.yaml to use all of it.",
-                ignored.join(", ")
-            ));
-        }
-        Ok(policy)
+        in_force(&user, &Config::in_folder(Path::new("."))?)
     }
+}
+
+/// The user's policy, with as much of the project's as counts. The rest is named in a note.
+pub fn in_force(user: &Config, project: &Config) -> Result<Policy> {
+    let policy = Policy::load(user, project)?;
+    let ignored = policy.ignored();
+    if !ignored.is_empty() {
+        output::note(format_args!(
+            "abatis: this folder is not trusted, so its policy only tightens. \
+             Ignored: {}. Pass --policy abatis.yaml to use all of it.",
+            ignored.join(", ")
+        ));
+    }
+    Ok(policy)
 }
 
 /// A file that was named as a policy must hold one.

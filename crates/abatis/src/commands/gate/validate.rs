@@ -1,8 +1,9 @@
 //! `gate validate`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use abatis_core::{Result, config};
+use abatis_core::Result;
+use abatis_core::config::{self, Config};
 use abatis_report::escape;
 use serde_json::json;
 
@@ -23,6 +24,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let policy = setup::read_policy(&args.file)?;
+    // This one is found without being named, and so is not trusted by that.
+    if let Some(home) = std::env::home_dir().filter(|_| args.file == Path::new(config::FILE_NAME)) {
+        setup::in_force(&Config::of_user(&home)?, &Config::in_folder(Path::new("."))?)?;
+    }
     let catalog = args.tools.as_deref().map(setup::read_catalog).transpose()?;
     let unmatched = catalog.map(|catalog| policy.unmatched(&catalog)).unwrap_or_default();
     let (file, rules) = (args.file.display().to_string(), policy.rule_count());
