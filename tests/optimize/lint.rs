@@ -27,9 +27,8 @@ fn a_shared_run_exits_1_with_its_line_and_nothing_to_compare_exits_2() {
     assert!(
         error(&mut scratch.run("leak-lint --against tiny.jsonl clean.txt")).contains("no probes")
     );
-    assert!(
-        error(&mut scratch.run("leak-lint clean.txt none.jsonl")).contains("none.jsonl: is empty")
-    );
+    assert!(error(&mut scratch.run("leak-lint none.jsonl")).contains("none.jsonl: is empty"));
+    scratch.run("leak-lint clean.txt none.jsonl").assert().success();
     assert!(error(scratch.run("leak-lint -").write_stdin("")).contains("standard input: is empty"));
     assert!(error(&mut scratch.run("leak-lint missing.txt")).contains("missing.txt"));
 }

@@ -45,18 +45,20 @@ struct Found {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let probes = self.probes()?;
-        let mut found = Vec::new();
+        let (mut found, mut empty) = (Vec::new(), Vec::new());
         for path in &self.files {
             let Input { name, text } = Input::read(path, MAX_FILE_BYTES)?;
             if text.trim().is_empty() {
-                return Err(
-                    Error::new("is empty", "name a file or a diff with text in it").at(name)
-                );
+                empty.push(name);
             }
             let overlaps = probes.shared_with(&text).into_iter();
             found.extend(
                 overlaps.map(|overlap| Found { file: path.display().to_string(), overlap }),
             );
+        }
+        // One empty file among others, such as an `__init__.py`, is ordinary.
+        if let Some(first) = empty.first().filter(|_| empty.len() == self.files.len()) {
+            return Err(Error::new("is empty", "name a file or a diff with text in it").at(first));
         }
         self.output.write(&match self.output.format {
             Format::Json => escape::json(&json!({"overlaps": found, "read": self.files.len()})),
