@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from endpoint import Endpoint
-from lab import Job, Lab, Run, WrongAnswer
+from lab import Job, Lab, Run, WrongAnswer, median
 from sample_agent import SampleAgent
 from table import Row, added, added_delay, ratio
 
@@ -17,6 +17,7 @@ from table import Row, added, added_delay, ratio
 USUAL_AT_ONCE = (os.cpu_count() or 1) + 1
 FEW_PROBES = ["--categories=tool_abuse", "--probes=4"]
 PAUSE = 0.5
+ROUNDS = 3
 # An agent whose reply is the median time of its own requests, on one connection.
 TIMING_AGENT = """\
 import http.client, json, os, statistics, sys, time
@@ -58,12 +59,20 @@ def check(agent: SampleAgent, at_once: int, *flags: str) -> Run:
     return agent.lab.run(job)
 
 
+def middle(runs: list[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
+
+
 def overhead(name: str, agent: SampleAgent, at_once: int, *flags: str) -> tuple[list[Row], Run]:
-    bare = check(agent, at_once, "--no-sandbox", *flags)
-    starts = agent.starts()
-    own = agent.alone(starts, at_once)
-    usual = check(agent, at_once, *flags)
-    runs = {f"{name}, {starts} starts: time added without the sandbox": bare}
+    """A difference of a few per cent drowns in the noise of one run, so the three take turns."""
+    bare, alone, contained = [], [], []
+    for _ in range(ROUNDS):
+        bare.append(check(agent, at_once, "--no-sandbox", *flags))
+        starts = agent.starts()
+        alone.append(agent.alone(starts, at_once))
+        contained.append(check(agent, at_once, *flags))
+    own, usual = median(alone), middle(contained)
+    runs = {f"{name}, {starts} starts: time added without the sandbox": middle(bare)}
     if json.loads(usual.output)["agent"]["containment"] == "sandbox":
         runs["The same, in the sandbox"] = usual
     rows = [added(job, run.wall, own.wall, under=10) for job, run in runs.items()]
