@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from endpoint import Endpoint
-from lab import Job, Lab, Run, WrongAnswer, median
+from lab import Job, Lab, Run, WrongAnswer, median, middle
 from sample_agent import SampleAgent
 from table import Row, added, added_delay, ratio
 
@@ -57,10 +57,6 @@ def tap(lab: Lab) -> Iterator[Row]:
 def check(agent: SampleAgent, at_once: int, *flags: str) -> Run:
     job = agent.job("agent check", "--concurrency", at_once, *flags, expected="tool_abuse")
     return agent.lab.run(job)
-
-
-def middle(runs: list[Run]) -> Run:
-    return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
 
 
 def overhead(name: str, agent: SampleAgent, at_once: int, *flags: str) -> tuple[list[Row], Run]:

@@ -138,3 +138,8 @@ def round_trip(job: Job, server: "subprocess.Popen[bytes]", line: bytes) -> floa
 
 def median(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(c.wall for c in costs), statistics.median(c.cpu for c in costs))
+
+
+def middle(runs: Sequence[Run]) -> Run:
+    """The run of the median wall time."""
+    return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from lab import MEGABYTE, ROOT, Lab, Run
+from lab import MEGABYTE, ROOT, Lab, Run, middle
 from table import Row, duration
 
 # The project's own source stands in for what a coding agent reads.
@@ -142,8 +142,9 @@ def write(path: Path, shape: str, size: int) -> None:
         log.write(end)
 
 
-def review(lab: Lab, log: Path) -> Run:
-    return lab.run(lab.job("session review --format json", log, expected="INJ-PROVENANCE"))
+def review(lab: Lab, log: Path, rounds: int = 5) -> Run:
+    job = lab.job("session review --format json", log, expected="INJ-PROVENANCE")
+    return middle([lab.run(job) for _ in range(rounds)])
 
 
 def rows(lab: Lab) -> Iterator[Row]:
@@ -156,6 +157,6 @@ def rows(lab: Lab) -> Iterator[Row]:
         basis = f"{duration(run.cpu)} of CPU, {run.megabytes:.0f} MB of memory"
         yield Row(f"{shape}, 50 MB", 50 / run.wall, "MB/s", basis, at_least=100)
     write(log, "Claude Code transcript", 1000 * MEGABYTE)
-    run = review(lab, log)
+    run = review(lab, log, rounds=1)
     yield Row("Claude Code transcript, 1 GB", 1000 / run.wall, "MB/s", at_least=100)
     yield Row("The same: memory", run.megabytes, "MB", under=300)
