@@ -30,6 +30,15 @@ pub enum Format {
     Json,
 }
 
+/// For a comparison that people paste into a document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum TableFormat {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
 /// `--format` and `--out`. A command with more formats brings its own `F`.
 #[derive(Args, Debug)]
 pub struct Output<F: ValueEnum + Default + Clone + Send + Sync + 'static = Format> {

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use abatis_core::{Result, text};
 use abatis_eval::leaderboard::{Entry, Leaderboard};
 use abatis_report::{escape, leaderboard as report};
-use clap::ValueEnum;
 
-use crate::output::{Output, Status};
+use crate::output::{Output, Status, TableFormat};
 
 const MAX_FILE_BYTES: u64 = 256 * text::MEGABYTE;
 
@@ -15,14 +14,6 @@ const EXAMPLE: &str = "Example:
   abatis prompt check sales.txt --model openai/gpt-5-mini --model ollama/llama3.2 --format json --out sales.json
   abatis prompt check help.txt --model openai/gpt-5-mini --model ollama/llama3.2 --format json --out help.json
   abatis leaderboard sales.json help.json";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Markdown,
-}
 
 /// Rank models over one or more prompts, before and after hardening
 #[derive(clap::Args)]
@@ -32,7 +23,7 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     results: Vec<PathBuf>,
     #[command(flatten)]
-    output: Output<Format>,
+    output: Output<TableFormat>,
 }
 
 impl Args {
@@ -44,9 +35,9 @@ impl Args {
         }
         let board = Leaderboard::new(&entries)?;
         self.output.write(&match self.output.format {
-            Format::Text => report::text(&board),
-            Format::Json => escape::json(&board),
-            Format::Markdown => report::markdown(&board),
+            TableFormat::Text => report::text(&board),
+            TableFormat::Json => escape::json(&board),
+            TableFormat::Markdown => report::markdown(&board),
         })?;
         Ok(Status::Passed)
     }

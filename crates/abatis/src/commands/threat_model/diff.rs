@@ -5,18 +5,10 @@ use std::path::PathBuf;
 use abatis_core::{Error, Result};
 use abatis_intel::threat_model::{Analysis, Catalog, Diff};
 use abatis_report::{escape, template};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::input::{self, ResultFlags};
-use crate::output::{Output, Status};
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-    Markdown,
-}
+use crate::output::{Output, Status, TableFormat};
 
 #[derive(Args)]
 pub struct Flags {
@@ -32,7 +24,7 @@ pub struct Flags {
     #[command(flatten)]
     results: ResultFlags,
     #[command(flatten)]
-    output: Output<Format>,
+    output: Output<TableFormat>,
 }
 
 impl Flags {
@@ -57,9 +49,9 @@ impl Flags {
             &proposed,
         );
         self.output.write(&match self.output.format {
-            Format::Text => template::render("threats-diff.txt", &diff),
-            Format::Markdown => template::render("threats-diff.md", &diff),
-            Format::Json => escape::json(&diff),
+            TableFormat::Text => template::render("threats-diff.txt", &diff),
+            TableFormat::Markdown => template::render("threats-diff.md", &diff),
+            TableFormat::Json => escape::json(&diff),
         })?;
         Ok(Status::failed_if(diff.regressed))
     }
